@@ -1,0 +1,30 @@
+/*
+ * Errors travel up as one message and the exit status that it deserves.
+ * Only the command line prints them.
+ */
+#ifndef GENERATORS_BASE_ERROR_H
+#define GENERATORS_BASE_ERROR_H
+
+#include <stdbool.h>
+#include <sysexits.h>
+
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+
+struct error {
+	int status; /* from sysexits.h; 0 while nothing has failed */
+	char message[1024];
+};
+
+/* These return false, so that a caller can write "return fail(...)". */
+bool fail(struct error *error, int status, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Appends the text of errno. */
+bool fail_errno(struct error *error, int status, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Puts a place, such as a file and line, in front of the message. */
+bool fail_within(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+typedef void warning_handler(const char *message);
+
+/* A null handler discards the warning. */
+void warn_through(warning_handler *handler, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

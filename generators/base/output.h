@@ -1,0 +1,44 @@
+/*
+ * Buffered writing in which no error is lost. Callers append to `pending`, and
+ * call output_drain() whenever convenient.
+ */
+#ifndef GENERATORS_BASE_OUTPUT_H
+#define GENERATORS_BASE_OUTPUT_H
+
+#include "generators/base/buffer.h"
+#include "generators/base/input.h"
+
+struct output {
+	char *name; /* for messages */
+	int fd;
+	uint64_t written;
+	struct buffer pending;
+};
+
+/* Writes in place: see staging.h for files that users keep. "-" is standard output. */
+bool output_open(struct output *output, const char *path, const char *name, struct error *error);
+/* A temporary file that vanishes when it is closed. */
+bool output_open_nameless(struct output *output, struct error *error);
+bool output_close(struct output *output, struct error *error);
+/* Closes without writing what is pending. Harmless on a closed or all-zero output. */
+void output_abandon(struct output *output);
+
+static inline uint64_t output_offset(const struct output *output)
+{
+	return output->written + output->pending.size;
+}
+
+bool output_flush(struct output *output, struct error *error);
+/* Flushes if enough is pending. */
+bool output_drain(struct output *output, struct error *error);
+bool output_overwrite(struct output *output, uint64_t offset, struct span bytes,
+		      struct error *error);
+/* Copies all that is left of the input. */
+bool output_copy(struct output *output, struct input *input, struct error *error);
+
+/* Writes a whole file in place. */
+bool write_file(const char *path, struct span contents, struct error *error);
+
+const char *temporary_directory(void);
+
+#endif

@@ -1,0 +1,156 @@
+#include "generators/base/staging.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "generators/base/output.h"
+
+static bool is_dot(const char *name)
+{
+	return !strcmp(name, ".") || !strcmp(name, "..");
+}
+
+static void remove_at(int parent, const char *name)
+{
+	DIR *directory;
+	int fd;
+
+	if (!unlinkat(parent, name, 0))
+		return;
+	/* A decoder may leave a directory that nobody can enter. */
+	fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW);
+	fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	directory = fd < 0 ? NULL : fdopendir(fd);
+	if (!directory)
+		return;
+	for (struct dirent *entry; (entry = readdir(directory));)
+		if (!is_dot(entry->d_name))
+			remove_at(fd, entry->d_name);
+	closedir(directory);
+	unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+void remove_tree(const char *path)
+{
+	remove_at(AT_FDCWD, path);
+}
+
+char *make_private_directory(const char *parent, struct error *error)
+{
+	char *absolute = realpath(parent, NULL);
+	char *path = absolute ? xasprintf("%s/.perfconform.XXXXXX", absolute) : NULL;
+
+	if (!path || !mkdtemp(path)) {
+		fail_errno(error, EX_CANTCREAT, "cannot write in %s", parent);
+		free(path);
+		path = NULL;
+	}
+	free(absolute);
+	return path;
+}
+
+bool staging_begin(struct staging *staging, const char *destination, struct error *error)
+{
+	struct stat old;
+	char *copy;
+
+	*staging = (struct staging){ 0 };
+	staging->streamed = !strcmp(destination, "-") || !strcmp(destination, "/dev/stdout") ||
+			    (!stat(destination, &old) && !S_ISREG(old.st_mode) &&
+			     !S_ISDIR(old.st_mode));
+	/* Replace what a link points to, not the link. */
+	if (!staging->streamed)
+		staging->destination = realpath(destination, NULL);
+	if (!staging->destination)
+		staging->destination = xstrdup(destination);
+	copy = xstrdup(staging->destination);
+	staging->directory = make_private_directory(
+		staging->streamed ? temporary_directory() : dirname(copy), error);
+	free(copy);
+	if (!staging->directory)
+		return fail_within(error, "%s", destination);
+	staging->path = xasprintf("%s/new", staging->directory);
+	return true;
+}
+
+static bool copy_to_stream(const struct staging *staging, struct error *error)
+{
+	struct output output = { 0 };
+	struct input input;
+	bool ok = input_open(&input, staging->path, error) &&
+		  output_open(&output, staging->destination, staging->destination, error) &&
+		  output_copy(&output, &input, error) && output_close(&output, error);
+
+	output_abandon(&output);
+	input_close(&input);
+	return ok;
+}
+
+static bool holds_only_a_recording(const char *path)
+{
+	DIR *directory = opendir(path);
+	bool only = directory != NULL;
+
+	for (struct dirent *entry; only && (entry = readdir(directory));)
+		only = is_dot(entry->d_name) ||
+		       !fnmatch("data?(.+([0-9]))", entry->d_name, FNM_EXTMATCH);
+	if (directory)
+		closedir(directory);
+	return only;
+}
+
+bool staging_commit(struct staging *staging, struct error *error)
+{
+	const char *to = staging->destination;
+	struct stat old, new;
+	unsigned flags = 0;
+
+	if (stat(staging->path, &new))
+		return fail_errno(error, EX_IOERR, "%s", to);
+	if (staging->streamed && S_ISDIR(new.st_mode))
+		return fail(error, EX_USAGE, "%s: a directory cannot be written to a stream", to);
+	if (staging->streamed)
+		return copy_to_stream(staging, error);
+	if (!stat(to, &old)) {
+		if (S_ISDIR(old.st_mode) && !(S_ISDIR(new.st_mode) && holds_only_a_recording(to)))
+			return fail(error, EX_CANTCREAT, "%s: is a directory; not replacing it", to);
+		if (S_ISDIR(new.st_mode))
+			flags = RENAME_EXCHANGE;
+		if (S_ISDIR(old.st_mode) == S_ISDIR(new.st_mode))
+			chmod(staging->path, old.st_mode & 0777);
+	}
+	if (renameat2(AT_FDCWD, staging->path, AT_FDCWD, to, flags))
+		return fail_errno(error, EX_CANTCREAT, "%s", to);
+	return true;
+}
+
+void staging_end(struct staging *staging)
+{
+	if (staging->directory)
+		remove_tree(staging->directory);
+	free(staging->path);
+	free(staging->directory);
+	free(staging->destination);
+	*staging = (struct staging){ 0 };
+}
+
+bool replace_file(const char *destination, struct span contents, struct error *error)
+{
+	struct output output = { 0 };
+	struct staging staging;
+	bool ok = staging_begin(&staging, destination, error) &&
+		  output_open(&output, staging.path, destination, error);
+
+	if (ok) {
+		buffer_add(&output.pending, contents.bytes, contents.size);
+		ok = output_close(&output, error) && staging_commit(&staging, error);
+	}
+	staging_end(&staging);
+	return ok;
+}

@@ -1,0 +1,30 @@
+/*
+ * Output that appears whole or not at all. The caller makes a file or a
+ * directory at `path`, and only a commit puts it where the user asked.
+ */
+#ifndef GENERATORS_BASE_STAGING_H
+#define GENERATORS_BASE_STAGING_H
+
+#include "generators/base/buffer.h"
+
+struct staging {
+	char *path;
+	char *directory; /* private; holds `path` */
+	char *destination;
+	bool streamed; /* standard output, a pipe or a device: copied to, not replaced */
+};
+
+/* "-" is standard output. */
+bool staging_begin(struct staging *staging, const char *destination, struct error *error);
+bool staging_commit(struct staging *staging, struct error *error);
+/* Always call this, after a failure too. */
+void staging_end(struct staging *staging);
+
+/* All three steps, for contents that are in memory. */
+bool replace_file(const char *destination, struct span contents, struct error *error);
+
+/* A new private directory in `parent`, as an absolute path to be freed; NULL on failure. */
+char *make_private_directory(const char *parent, struct error *error);
+void remove_tree(const char *path);
+
+#endif

@@ -1,0 +1,171 @@
+#include "generators/base/text.h"
+
+static const uint8_t hex_digits[] = "0123456789abcdef";
+
+uint8_t *put_decimal(uint8_t *to, uint64_t number)
+{
+	uint8_t *end = to + 1;
+
+	for (uint64_t rest = number; rest > 9; rest /= 10)
+		end++;
+	for (uint8_t *digit = end; digit > to; number /= 10)
+		*--digit = (uint8_t)('0' + number % 10);
+	return end;
+}
+
+uint8_t *put_hex(uint8_t *to, uint64_t number)
+{
+	uint8_t *end = to + 2 + (67 - __builtin_clzll(number | 1)) / 4;
+
+	*to++ = '0';
+	*to++ = 'x';
+	for (uint8_t *digit = end; digit > to; number >>= 4)
+		*--digit = hex_digits[number & 15];
+	return end;
+}
+
+void buffer_add_decimal(struct buffer *buffer, uint64_t number)
+{
+	uint8_t *start = buffer_room(buffer, NUMBER_TEXT_MAX);
+
+	buffer->size += (size_t)(put_decimal(start, number) - start);
+}
+
+void buffer_add_hex(struct buffer *buffer, uint64_t number)
+{
+	uint8_t *start = buffer_room(buffer, NUMBER_TEXT_MAX);
+
+	buffer->size += (size_t)(put_hex(start, number) - start);
+}
+
+void buffer_add_hex_bytes(struct buffer *buffer, struct span bytes)
+{
+	uint8_t *to = buffer_extend(buffer, 2 * bytes.size);
+
+	for (size_t i = 0; i < bytes.size; i++) {
+		*to++ = hex_digits[bytes.bytes[i] >> 4];
+		*to++ = hex_digits[bytes.bytes[i] & 15];
+	}
+}
+
+int hex_digit_value(uint8_t character)
+{
+	int lower = character | 0x20;
+
+	if (character >= '0' && character <= '9')
+		return character - '0';
+	return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+size_t utf8_decode(struct span text, uint32_t *character)
+{
+	static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	uint8_t lead = text.bytes[0];
+	size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+	uint32_t code = lead & (0x7fU >> length);
+
+	*character = lead;
+	if (lead < 0x80)
+		return 1;
+	if (lead < 0xc0 || lead > 0xf4 || length > text.size)
+		return 0;
+	for (size_t i = 1; i < length; i++) {
+		if ((text.bytes[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (text.bytes[i] & 0x3f);
+	}
+	if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+		return 0;
+	*character = code;
+	return length;
+}
+
+bool is_utf8(struct span text)
+{
+	while (text.size) {
+		uint32_t character;
+		size_t length = utf8_decode(text, &character);
+
+		if (!length)
+			return false;
+		text.bytes += length;
+		text.size -= length;
+	}
+	return true;
+}
+
+bool is_control(uint32_t character)
+{
+	return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
+	       (character >= 0x2028 && character <= 0x202e) ||
+	       (character >= 0x2066 && character <= 0x2069) || character == 0xfffe ||
+	       character == 0xffff;
+}
+
+void buffer_add_printable(struct buffer *buffer, struct span text)
+{
+	while (text.size) {
+		uint32_t character;
+		size_t length = utf8_decode(text, &character);
+
+		if (length && !is_control(character)) {
+			buffer_add(buffer, text.bytes, length);
+		} else {
+			buffer_printf(buffer, "\\x%02x", text.bytes[0]);
+			length = 1;
+		}
+		text.bytes += length;
+		text.size -= length;
+	}
+}
+
+char *printable_excerpt(struct span text, size_t limit)
+{
+	struct buffer excerpt = { 0 };
+
+	buffer_add_printable(&excerpt, (struct span){ text.bytes, MIN(text.size, limit) });
+	if (text.size > limit)
+		buffer_add_string(&excerpt, "...");
+	return buffer_detach(&excerpt);
+}
+
+/* Only $'...' can spell a control character without printing it. */
+static void add_escaped_word(struct buffer *buffer, const char *word)
+{
+	buffer_add_string(buffer, "$'");
+	for (const uint8_t *at = (const uint8_t *)word; *at; at++) {
+		if (*at < 0x20 || *at > 0x7e || *at == '\'' || *at == '\\')
+			buffer_printf(buffer, "\\%03o", *at);
+		else
+			buffer_add_char(buffer, (char)*at);
+	}
+	buffer_add_char(buffer, '\'');
+}
+
+static void add_quoted_word(struct buffer *buffer, const char *word)
+{
+	buffer_add_char(buffer, '\'');
+	for (; *word; word++) {
+		if (*word == '\'')
+			buffer_add_string(buffer, "'\\''");
+		else
+			buffer_add_char(buffer, *word);
+	}
+	buffer_add_char(buffer, '\'');
+}
+
+void buffer_add_shell_word(struct buffer *buffer, const char *word)
+{
+	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				    "0123456789_-+=.,/:@%";
+	struct buffer shown = { 0 };
+
+	buffer_add_printable(&shown, span_of_string(word));
+	if (shown.size != strlen(word))
+		add_escaped_word(buffer, word);
+	else if (!*word || word[strspn(word, plain)])
+		add_quoted_word(buffer, word);
+	else
+		buffer_add_string(buffer, word);
+	buffer_release(&shown);
+}

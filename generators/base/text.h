@@ -1,0 +1,35 @@
+/* Numbers as text, and bytes of unknown origin made safe to show. */
+#ifndef GENERATORS_BASE_TEXT_H
+#define GENERATORS_BASE_TEXT_H
+
+#include "generators/base/buffer.h"
+
+/* The longest number that put_decimal() or put_hex() writes. */
+enum { NUMBER_TEXT_MAX = 20 };
+
+/* These write without a NUL, and return the end. put_hex() includes "0x". */
+uint8_t *put_decimal(uint8_t *to, uint64_t number);
+uint8_t *put_hex(uint8_t *to, uint64_t number);
+
+void buffer_add_decimal(struct buffer *buffer, uint64_t number);
+void buffer_add_hex(struct buffer *buffer, uint64_t number);
+void buffer_add_hex_bytes(struct buffer *buffer, struct span bytes);
+
+/* 0 to 15, or -1. */
+int hex_digit_value(uint8_t character);
+
+/* The length of the well-formed UTF-8 character that starts the text, or 0. */
+size_t utf8_decode(struct span text, uint32_t *character);
+bool is_utf8(struct span text);
+/* True for characters that act on a terminal or reorder a page instead of showing. */
+bool is_control(uint32_t character);
+
+/* Control characters and bytes that are not UTF-8 become \xNN. */
+void buffer_add_printable(struct buffer *buffer, struct span text);
+/* A printable copy, cut to about `limit` bytes of the original. The caller frees it. */
+char *printable_excerpt(struct span text, size_t limit);
+
+/* Adds one word of a shell command, quoted if it needs to be. */
+void buffer_add_shell_word(struct buffer *buffer, const char *word);
+
+#endif

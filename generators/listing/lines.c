@@ -1,0 +1,164 @@
+/* Finds the objects in a file of JSON Lines; parse.c reads each. */
+#include "generators/listing/parse.h"
+
+static const char bom[] = "\xef\xbb\xbf";
+
+struct splitter {
+	struct input *input;
+	size_t line_number;
+	bool in_array;
+};
+
+static bool is_blank(uint8_t character)
+{
+	return character == ' ' || character == '\t' || character == '\r' || character == '\n';
+}
+
+static bool starts_with(struct span text, const char *prefix)
+{
+	return text.size >= strlen(prefix) && !memcmp(text.bytes, prefix, strlen(prefix));
+}
+
+struct span trim_line(struct span text)
+{
+	size_t start = starts_with(text, bom) ? strlen(bom) : 0;
+
+	while (text.size > start && is_blank(text.bytes[text.size - 1]))
+		text.size--;
+	while (start < text.size && is_blank(text.bytes[start]))
+		start++;
+	return start ? (struct span){ text.bytes + start, text.size - start } : text;
+}
+
+static bool refuse_stranger(struct span text, struct error *error)
+{
+	if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
+	    memchr(text.bytes, 0, MIN(text.size, 2)))
+		return fail(error, EX_DATAERR, "the file is UTF-16 or binary; save it as UTF-8");
+	if (starts_with(text, "PERF") || starts_with(text, "2ELIFREP"))
+		return fail(error, EX_DATAERR, "this is a perf.data file, not JSON Lines");
+	return fail(error, EX_DATAERR, "expected a JSON object, starting with '{'");
+}
+
+/* Skips to the next '{', or sets *found to false at the end. */
+static bool find_object(struct splitter *splitter, bool *found, struct error *error)
+{
+	struct span text;
+
+	while (input_peek(splitter->input, 8, &text, error)) {
+		uint8_t first = text.size ? text.bytes[0] : 0;
+
+		*found = text.size != 0;
+		if (!text.size)
+			return !splitter->in_array ||
+			       fail(error, EX_DATAERR, "the file ends before its closing ']'");
+		if (first == '{' && (text.size < 2 || text.bytes[1]))
+			return true;
+		if (first == (splitter->in_array ? ']' : '['))
+			splitter->in_array = !splitter->in_array;
+		else if (!is_blank(first) && first != ',' && !starts_with(text, bom))
+			return refuse_stranger(text, error);
+		splitter->line_number += first == '\n';
+		input_skip(splitter->input, starts_with(text, bom) ? strlen(bom) : 1);
+	}
+	return false;
+}
+
+struct nesting {
+	size_t at, depth;
+	bool in_string, escaped;
+};
+
+/* True once the object is complete, or can no longer become valid. */
+static bool scan_object(struct nesting *state, struct span text)
+{
+	while (state->at < text.size) {
+		uint8_t character = text.bytes[state->at++];
+
+		if (state->in_string) {
+			if (character == '\n')
+				return true;
+			state->in_string = state->escaped || character != '"';
+			state->escaped = !state->escaped && character == '\\';
+		} else if (character == '"') {
+			state->in_string = true;
+		} else if (character == '{' || character == '[') {
+			if (++state->depth > NESTING_LIMIT)
+				return true;
+		} else if ((character == '}' || character == ']') && !--state->depth) {
+			return true;
+		}
+	}
+	return state->at > LINE_SIZE_LIMIT;
+}
+
+static bool peek_object(struct input *input, struct span *text, struct error *error)
+{
+	struct nesting state = { 0 };
+
+	do {
+		if (!input_peek(input, state.at + 1, text, error))
+			return false;
+	} while (text->size > state.at && !scan_object(&state, *text));
+	text->size = state.at;
+	return true;
+}
+
+static bool handle_objects(struct splitter *splitter, struct arena *arena, line_handler *handler,
+			   void *context, struct error *error)
+{
+	bool found;
+
+	while (find_object(splitter, &found, error)) {
+		struct value *line;
+		struct span text;
+
+		if (!found)
+			return true;
+		if (!peek_object(splitter->input, &text, error))
+			return false;
+		arena_reset(arena);
+		line = parse_object(text, arena, error);
+		if (!line || !handler(context, line, error))
+			return false;
+		for (size_t i = 0; i < text.size; i++)
+			splitter->line_number += text.bytes[i] == '\n';
+		input_skip(splitter->input, text.size);
+	}
+	return false;
+}
+
+bool parse_lines(struct input *input, line_handler *handler, void *context, struct error *error)
+{
+	struct splitter splitter = { .input = input, .line_number = 1 };
+	struct arena arena = { 0 };
+	bool ok = handle_objects(&splitter, &arena, handler, context, error);
+
+	arena_release(&arena);
+	if (!ok && error->status == EX_DATAERR)
+		fail_within(error, "%s: line %zu", input->name, splitter.line_number);
+	return ok;
+}
+
+bool parse_lines_of_file(const char *path, line_handler *handler, void *context,
+			 struct error *error)
+{
+	struct input input;
+	bool ok = input_open(&input, path, error) && parse_lines(&input, handler, context, error);
+
+	input_close(&input);
+	return ok;
+}
+
+bool parse_lines_of_text(struct span text, const char *name, line_handler *handler, void *context,
+			 struct error *error)
+{
+	/* An input that has ended never changes or frees its window. */
+	struct input input = {
+		.name = (char *)name,
+		.ended = true,
+		.window = { .bytes = (uint8_t *)text.bytes, .size = text.size },
+	};
+
+	return parse_lines(&input, handler, context, error);
+}

@@ -1,0 +1,163 @@
+#include "generators/listing/parse.h"
+
+#include <json-c/json.h>
+
+/* json-c clamps a longer integer without a trace. */
+enum { SAFE_DIGITS = 18 };
+
+static bool is_digit(uint8_t character)
+{
+	return character >= '0' && character <= '9';
+}
+
+static size_t string_end(struct span text, size_t at)
+{
+	for (at++; at < text.size && text.bytes[at] != '"'; at++)
+		if (text.bytes[at] == '\\')
+			at++;
+	return MIN(at + 1, text.size);
+}
+
+static size_t number_end(struct span text, size_t at, bool *integer)
+{
+	*integer = true;
+	for (; at < text.size && text.bytes[at]; at++) {
+		if (is_digit(text.bytes[at]))
+			continue;
+		if (!strchr(".eE+-", text.bytes[at]))
+			break;
+		*integer = false;
+	}
+	return at;
+}
+
+/*
+ * Copies the text with ".0" after each long integer: json-c keeps the spelling
+ * of a fraction, which we then read exactly. Also counts the keys, because
+ * json-c lets a repeated one silently replace the first.
+ */
+static size_t prepare(struct span text, struct buffer *copy)
+{
+	size_t keys = 0, copied = 0;
+
+	for (size_t at = 0; at < text.size;) {
+		size_t start = at;
+		bool integer;
+
+		if (text.bytes[at] == '"') {
+			at = string_end(text, at);
+		} else if (is_digit(text.bytes[at])) {
+			at = number_end(text, at, &integer);
+			if (integer && at - start > SAFE_DIGITS) {
+				buffer_add(copy, text.bytes + copied, at - copied);
+				buffer_add_string(copy, ".0");
+				copied = at;
+			}
+		} else {
+			keys += text.bytes[at++] == ':';
+		}
+	}
+	buffer_add(copy, text.bytes + copied, text.size - copied);
+	return keys;
+}
+
+static struct value *adopt_scalar(struct arena *arena, struct value *parent, const char *key,
+				  struct json_object *json)
+{
+	struct value *value;
+	struct span text;
+	int64_t number;
+
+	switch (json_object_get_type(json)) {
+	case json_type_boolean:
+	case json_type_int:
+		number = json_object_get_int64(json);
+		value = value_add_number(arena, parent, key,
+					 number < 0 ? -(uint64_t)number : (uint64_t)number);
+		value->negative = number < 0;
+		return value;
+	case json_type_string:
+		text.bytes = (const uint8_t *)json_object_get_string(json);
+		text.size = (size_t)json_object_get_string_len(json);
+		return value_add_span(arena, parent, key, VALUE_TEXT, text);
+	case json_type_double:
+		return value_add_string(arena, parent, key, json_object_get_string(json));
+	default:
+		return value_add(arena, parent, key, VALUE_NULL);
+	}
+}
+
+static struct value *adopt(struct arena *arena, struct value *parent, const char *key,
+			   struct json_object *json, size_t *keys)
+{
+	struct json_object_iter member;
+	struct value *value;
+
+	if (json_object_is_type(json, json_type_array)) {
+		value = value_add(arena, parent, key, VALUE_ARRAY);
+		for (size_t i = 0; i < json_object_array_length(json); i++)
+			adopt(arena, value, NULL, json_object_array_get_idx(json, i), keys);
+		return value;
+	}
+	if (!json_object_is_type(json, json_type_object))
+		return adopt_scalar(arena, parent, key, json);
+	value = value_add(arena, parent, key, VALUE_OBJECT);
+	json_object_object_foreachC(json, member)
+	{
+		++*keys;
+		adopt(arena, value, arena_copy(arena, member.key, strlen(member.key)), member.val,
+		      keys);
+	}
+	return value;
+}
+
+static struct json_object *tokenize(struct buffer *text, struct error *error)
+{
+	struct json_tokener *tokener = json_tokener_new_ex(NESTING_LIMIT);
+	struct json_object *json;
+	enum json_tokener_error cause;
+
+	if (!tokener) {
+		fail(error, EX_OSERR, "out of memory");
+		return NULL;
+	}
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	json = json_tokener_parse_ex(tokener, buffer_string(text), (int)text->size + 1);
+	cause = json_tokener_get_error(tokener);
+	if (cause == json_tokener_error_depth)
+		fail(error, EX_DATAERR, "nested more than %d deep", NESTING_LIMIT);
+	else if (!json)
+		fail(error, EX_DATAERR, "not valid JSON: %s at character %zu",
+		     json_tokener_error_desc(cause), json_tokener_get_parse_end(tokener) + 1);
+	json_tokener_free(tokener);
+	return json;
+}
+
+struct value *parse_object(struct span text, struct arena *arena, struct error *error)
+{
+	struct buffer copy = { 0 };
+	struct json_object *json;
+	struct value *object;
+	size_t written, kept = 0;
+
+	if (!text.size || text.bytes[0] != '{' || memchr(text.bytes, 0, text.size)) {
+		fail(error, EX_DATAERR, "not a JSON object");
+		return NULL;
+	}
+	if (text.size > LINE_SIZE_LIMIT) {
+		fail(error, EX_DATAERR, "a line is longer than %d MiB", LINE_SIZE_LIMIT >> 20);
+		return NULL;
+	}
+	written = prepare(text, &copy);
+	json = tokenize(&copy, error);
+	buffer_release(&copy);
+	if (!json)
+		return NULL;
+	object = adopt(arena, NULL, NULL, json, &kept);
+	json_object_put(json);
+	if (kept != written) {
+		fail(error, EX_DATAERR, "an object has the same key twice");
+		return NULL;
+	}
+	return object;
+}
