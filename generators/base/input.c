@@ -9,7 +9,9 @@
 #include "generators/base/interrupt.h"
 #include "generators/base/output.h"
 
-enum { READ_SIZE = 128 << 10 };
+enum {
+	READ_SIZE = 128 << 10
+};
 
 bool input_open(struct input *input, const char *path, struct error *error)
 {

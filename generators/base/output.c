@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { WRITE_SIZE = 128 << 10 };
+enum {
+	WRITE_SIZE = 128 << 10
+};
 
 const char *temporary_directory(void)
 {

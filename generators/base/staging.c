@@ -61,9 +61,9 @@ bool staging_begin(struct staging *staging, const char *destination, struct erro
 	char *copy;
 
 	*staging = (struct staging){ 0 };
-	staging->streamed = !strcmp(destination, "-") || !strcmp(destination, "/dev/stdout") ||
-			    (!stat(destination, &old) && !S_ISREG(old.st_mode) &&
-			     !S_ISDIR(old.st_mode));
+	staging->streamed =
+		!strcmp(destination, "-") || !strcmp(destination, "/dev/stdout") ||
+		(!stat(destination, &old) && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode));
 	/* Replace what a link points to, not the link. */
 	if (!staging->streamed)
 		staging->destination = realpath(destination, NULL);
@@ -119,7 +119,8 @@ bool staging_commit(struct staging *staging, struct error *error)
 		return copy_to_stream(staging, error);
 	if (!stat(to, &old)) {
 		if (S_ISDIR(old.st_mode) && !(S_ISDIR(new.st_mode) && holds_only_a_recording(to)))
-			return fail(error, EX_CANTCREAT, "%s: is a directory; not replacing it", to);
+			return fail(error, EX_CANTCREAT, "%s: is a directory; not replacing it",
+				    to);
 		if (S_ISDIR(new.st_mode))
 			flags = RENAME_EXCHANGE;
 		if (S_ISDIR(old.st_mode) == S_ISDIR(new.st_mode))

@@ -5,7 +5,9 @@
 #include "generators/base/buffer.h"
 
 /* The longest number that put_decimal() or put_hex() writes. */
-enum { NUMBER_TEXT_MAX = 20 };
+enum {
+	NUMBER_TEXT_MAX = 20
+};
 
 /* These write without a NUL, and return the end. put_hex() includes "0x". */
 uint8_t *put_decimal(uint8_t *to, uint64_t number);

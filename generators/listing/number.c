@@ -2,7 +2,9 @@
 
 #include "generators/base/text.h"
 
-enum { LARGEST_EXPONENT = 1000 };
+enum {
+	LARGEST_EXPONENT = 1000
+};
 
 static bool accept(struct span *text, const char *any_of)
 {
@@ -74,7 +76,8 @@ static enum number_reading read_decimal(struct span *text, uint64_t *number)
 
 		if (i < digits)
 			digit = (at < whole.size ? whole.bytes[at] :
-						   fraction.bytes[at - whole.size]) - '0';
+						   fraction.bytes[at - whole.size]) -
+				'0';
 		if (i >= point && digit)
 			return NUMBER_INVALID;
 		if (i < point && !push_digit(number, 10, digit))

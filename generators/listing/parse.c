@@ -3,7 +3,9 @@
 #include <json-c/json.h>
 
 /* json-c clamps a longer integer without a trace. */
-enum { SAFE_DIGITS = 18 };
+enum {
+	SAFE_DIGITS = 18
+};
 
 static bool is_digit(uint8_t character)
 {

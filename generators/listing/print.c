@@ -2,7 +2,9 @@
 
 #include "generators/base/text.h"
 
-enum { EXCERPT_SIZE = 72 };
+enum {
+	EXCERPT_SIZE = 72
+};
 
 static void print_hex_string(struct buffer *out, struct span bytes)
 {

@@ -11,7 +11,9 @@
 
 #include "generators/base/buffer.h"
 
-enum { LISTING_VERSION = 1 };
+enum {
+	LISTING_VERSION = 1
+};
 
 enum value_type {
 	VALUE_NULL,

@@ -1,0 +1,47 @@
+# `make` builds build/perfconform. Each file in mk/ adds one group of targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+# CI sets WERROR=1. A newer compiler's warning should not stop a user's build.
+WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
+BASE_FLAGS := -std=c11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(WARNINGS)
+
+HOST_PACKAGES := json-c libzstd libmd
+HOST_FLAGS = $(BASE_FLAGS) -pthread -DHAVE_ZSTD $(CPPFLAGS) $(CFLAGS)
+HOST_LIBS = $(shell $(PKG_CONFIG) --libs $(HOST_PACKAGES)) -pthread
+
+# A directory that holds a main.c is a program of its own, and stays out of the library.
+sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+PROGRAM_DIRS := $(filter-out harness/cli/,$(dir $(filter %/main.c,$(call sources_in,harness suite))))
+LIBRARY_SOURCES := $(filter-out %/main.c suite/tests/% suite/witness/% $(addsuffix %,$(PROGRAM_DIRS)),\
+	$(call sources_in,generators suite harness))
+
+objects_of = $(patsubst %.c,$(BUILD)/host/%.o,$(1))
+LIBRARY := $(BUILD)/libperfconform.a
+
+.PHONY: all library clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/perfconform
+library: $(LIBRARY)
+
+include $(sort $(wildcard mk/*.mk))
+
+$(BUILD)/host/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(GENERATED_OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/perfconform: $(call objects_of,harness/cli/main.c) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

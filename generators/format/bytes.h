@@ -1,0 +1,98 @@
+/* Integers and bitfields as either byte order stores them, whatever the host's order is. */
+#ifndef GENERATORS_FORMAT_BYTES_H
+#define GENERATORS_FORMAT_BYTES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum byte_order {
+	ORDER_LE,
+	ORDER_BE,
+};
+
+enum {
+	ORDER_COUNT = 2
+};
+
+#define for_each_order(order) for (enum byte_order order = ORDER_LE; (order) <= ORDER_BE; (order)++)
+
+/* All that a file's bytes take from the machine that wrote them. */
+struct encoding {
+	enum byte_order order;
+	unsigned word; /* bits in an unsigned long: 32 or 64 */
+};
+
+static inline const char *order_name(enum byte_order order)
+{
+	return order == ORDER_BE ? "be" : "le";
+}
+
+static inline enum byte_order other_order(enum byte_order order)
+{
+	return order == ORDER_BE ? ORDER_LE : ORDER_BE;
+}
+
+/* Spelled out, so that the compiler sees one load and at most one swap. */
+static inline uint64_t load_u32(const uint8_t *from, enum byte_order order)
+{
+	uint32_t a = from[0], b = from[1], c = from[2], d = from[3];
+
+	return order == ORDER_BE ? a << 24 | b << 16 | c << 8 | d : d << 24 | c << 16 | b << 8 | a;
+}
+
+static inline uint64_t load_u64(const uint8_t *from, enum byte_order order)
+{
+	if (order == ORDER_BE)
+		return load_u32(from, ORDER_BE) << 32 | load_u32(from + 4, ORDER_BE);
+	return load_u32(from + 4, ORDER_LE) << 32 | load_u32(from, ORDER_LE);
+}
+
+/* `size` is 1 to 8 bytes. */
+static inline uint64_t load_integer(const uint8_t *from, size_t size, enum byte_order order)
+{
+	uint64_t number = 0;
+
+	if (size == 8)
+		return load_u64(from, order);
+	if (size == 4)
+		return load_u32(from, order);
+	for (size_t i = 0; i < size; i++)
+		number = number << 8 | from[order == ORDER_BE ? i : size - 1 - i];
+	return number;
+}
+
+static inline void store_u64(uint8_t *to, uint64_t number, enum byte_order order)
+{
+	if (order == ORDER_BE) {
+#pragma GCC unroll 8
+		for (size_t i = 0; i < 8; i++)
+			to[i] = (uint8_t)(number >> 8 * (7 - i));
+	} else {
+#pragma GCC unroll 8
+		for (size_t i = 0; i < 8; i++)
+			to[i] = (uint8_t)(number >> 8 * i);
+	}
+}
+
+static inline void store_integer(uint8_t *to, size_t size, uint64_t number, enum byte_order order)
+{
+	if (size == 8) {
+		store_u64(to, number, order);
+		return;
+	}
+	for (size_t i = 0; i < size; i++)
+		to[order == ORDER_BE ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
+}
+
+/*
+ * Where a C bitfield sits in its word, given the bits declared before it.
+ * Little-endian ABIs fill the word from the bottom and big-endian ones from the
+ * top: the field moves, and the bits inside it keep their significance.
+ */
+static inline unsigned bitfield_shift(unsigned before, unsigned width, unsigned word_width,
+				      enum byte_order order)
+{
+	return order == ORDER_BE ? word_width - before - width : before;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/*
+ * Every key that a listing can hold, as a tree. It is worked out from the
+ * layouts themselves, so it cannot disagree with them.
+ *
+ * A path names a key without array indexes: "attr.precise_ip",
+ * "sample.branches.predicted", "mmap2.sample_id.time", "feature.hostname.value".
+ * A leaf is called a field.
+ */
+#ifndef GENERATORS_FORMAT_KEYS_H
+#define GENERATORS_FORMAT_KEYS_H
+
+#include "generators/listing/value.h"
+
+struct key {
+	const char *name;
+	const char *path;
+	const struct key *parent, *first, *next;
+	size_t index;	      /* below key_count(); a parent comes before its children */
+	enum value_type type; /* number, text, bytes or object; of the elements, for an array */
+	bool array;
+	unsigned width; /* of a number, in bits */
+};
+
+/* Visits the children of a key. */
+#define for_each_key(child, parent) \
+	for (const struct key *child = (parent)->first; (child); (child) = (child)->next)
+
+/* The root, whose children are the kinds. These functions are safe in any thread. */
+const struct key *key_root(void);
+size_t key_count(void);
+const struct key *key_at(size_t index);
+
+/* These return NULL for what the format does not have. */
+const struct key *key_child(const struct key *parent, const char *name);
+const struct key *key_find(const char *path);
+/*
+ * The key whose children a line's members are: "sample", or "feature.hostname".
+ * A feature that has no body has the one field "name".
+ */
+const struct key *key_of_line(const struct value *line);
+
+static inline bool key_is_field(const struct key *key)
+{
+	return key->type != VALUE_OBJECT;
+}
+
+#endif

@@ -1,0 +1,45 @@
+/*
+ * What a file's attrs and features say about its records. Reading and writing
+ * both learn it from the lines that pass through them.
+ */
+#ifndef GENERATORS_FORMAT_RECORDING_H
+#define GENERATORS_FORMAT_RECORDING_H
+
+#include "generators/format/branch.h"
+#include "generators/listing/value.h"
+
+struct event {
+	char *name; /* from EVENT_DESC or an update; NULL if unknown. Any bytes. */
+	uint32_t type;
+	uint64_t config;
+	uint64_t sample_type, read_format, branch_sample_type;
+	uint64_t sample_regs_user, sample_regs_intr;
+	bool sample_id_all;
+	/* Its group is `members` events from index `leader` on: itself, if it has none. */
+	size_t leader, members;
+	/* Its samples have counter words, because it or another member counts. */
+	bool counter_words;
+};
+
+struct recording {
+	struct event *events;
+	size_t event_count;
+	struct counter_geometry geometry;
+	char *geometry_fault; /* why the capabilities were not believed; NULL if they were */
+	bool geometry_settled;
+	uint32_t cpu_count;
+	uint32_t cpus_online;
+	struct event_id *ids; /* a hash table */
+	size_t id_count, id_capacity;
+};
+
+/* Takes an exact line of any kind. */
+void recording_learn(struct recording *recording, const struct value *line);
+void recording_release(struct recording *recording);
+
+/* NULL if no event has this id. */
+const struct event *recording_event_by_id(const struct recording *recording, uint64_t id);
+/* Whether an event takes a slot. Slot n is the n-th member of the group that does. */
+bool event_counts_branches(const struct event *event);
+
+#endif

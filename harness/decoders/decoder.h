@@ -1,0 +1,98 @@
+/*
+ * Whatever turns a file into lines: a command that speaks the protocol, or an
+ * adapter that starts a tool and translates what it prints. An adapter never
+ * opens the file and never repairs a value.
+ */
+#ifndef HARNESS_DECODERS_DECODER_H
+#define HARNESS_DECODERS_DECODER_H
+
+#include "generators/format/selection.h"
+#include "harness/run/program.h"
+
+/* What the user asked for. Any pointer may be NULL. It outlives the decoder. */
+struct decoder_options {
+	char *const *command; /* after "--"; for an adapter, its tool */
+	const char *variant;  /* what follows the colon in "--decoder NAME:VARIANT" */
+	const struct target *target;
+	const char *sysroot;
+	char *const *environment;
+	struct limits limits;
+	const char *scratch; /* a private directory, removed after the run */
+};
+
+struct decoder {
+	const struct decoder_type *type;
+	const struct decoder_options *options;
+	/* open() sets the rest, and decoder_close() frees it. */
+	char *name;
+	char *version; /* printable; NULL if unknown */
+	struct program program;
+	struct selection shows; /* all that it can show */
+	bool sorts_by_time;
+	void *state;
+};
+
+/* One file to decode. Several run at once, each in its own thread. */
+struct task {
+	const char *directory; /* absolute and private: it holds "perf.data" and its companions */
+	const struct selection *focus; /* never NULL; everything, if there is no case */
+	struct selection shows;	       /* what this task will be held to */
+	struct limits limits;	       /* for each process */
+	/* Output goes to either, in file order within each kind. False means stop. */
+	text_handler *take_text;
+	bool (*take_line)(void *context, const struct value *line);
+	void *context;
+};
+
+enum conclusion_kind {
+	DECODER_FINISHED,
+	DECODER_REFUSED,
+	DECODER_CRASHED,
+	DECODER_TIMED_OUT,
+	DECODER_GARBLED,
+	DECODER_INTERRUPTED,
+};
+
+struct conclusion {
+	enum conclusion_kind kind;
+	char detail[640]; /* printable, on one line */
+};
+
+struct decoder_type {
+	const char *name;
+	const char *summary;
+	/* Finds the tool and asks it what it can do. A failure is a setup error. */
+	bool (*open)(struct decoder *decoder, struct error *error);
+	/*
+	 * Chooses the least work that shows task->focus, and marks what that shows in
+	 * `shows`. If NULL, each task shows all of decoder->shows.
+	 */
+	void (*plan)(const struct decoder *decoder, const struct task *task,
+		     struct selection *shows);
+	/* Fails only for a fault of the setup, never for one of the decoder. */
+	bool (*decode)(const struct decoder *decoder, const struct task *task,
+		       struct conclusion *conclusion, struct error *error);
+	void (*close)(struct decoder *decoder); /* may be NULL; called after a failed open too */
+};
+
+/* Runs options->command, which speaks the protocol. */
+extern const struct decoder_type command_decoder;
+
+/* The built-in decoders and adapters, up to a NULL. */
+extern const struct decoder_type *const decoder_types[];
+
+/* Close the decoder after a failure too. */
+bool decoder_open(struct decoder *decoder, const struct decoder_type *type,
+		  const struct decoder_options *options, struct error *error);
+void decoder_close(struct decoder *decoder);
+
+/*
+ * For adapters: runs the decoder's program with `arguments` in the task's
+ * directory. A signal concludes a crash and any nonzero exit a refusal. If the
+ * handler stops it, the conclusion is DECODER_GARBLED with an empty detail.
+ */
+bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
+		      char *const *arguments, text_handler *handler, void *context,
+		      struct conclusion *conclusion, struct error *error);
+
+#endif

@@ -1,0 +1,46 @@
+/* The cases: listings that are built into the program, and families that C computes. */
+#ifndef SUITE_CASE_H
+#define SUITE_CASE_H
+
+#include "generators/format/selection.h"
+#include "generators/generator.h"
+
+/* Cheap to list: the listing is made only by case_load(). */
+struct test_case {
+	const char *name; /* "area/name" */
+	bool committed;	  /* under corpus/, as opposed to computed at run time */
+	bool (*build)(const struct test_case *test_case, struct listing *listing,
+		      struct error *error);
+	const void *source;
+	uint64_t parameter;
+};
+
+enum expectation {
+	EXPECT_VALUES,
+	EXPECT_REFUSE,
+	EXPECT_EITHER,
+};
+
+/* A listing, and what its "case" line says. */
+struct loaded_case {
+	struct listing listing;
+	const char *why;
+	struct selection focus;
+	enum expectation expect;
+};
+
+/* By area, then in a fixed order. The array lasts as long as the program. */
+const struct test_case *suite_cases(size_t *count);
+const struct test_case *suite_find(const char *name);
+/* Changes whenever a case is added or corrected. */
+const char *suite_version(void);
+
+/* Release the case after a failure too. */
+bool case_load(const struct test_case *test_case, struct loaded_case *loaded, struct error *error);
+void case_release(struct loaded_case *loaded);
+
+/* Writes into `directory` the files that a case's records name, such as its code. */
+bool case_write_companions(const struct loaded_case *loaded, const char *directory,
+			   struct error *error);
+
+#endif
