@@ -21,6 +21,9 @@ enum expectation {
 	EXPECT_EITHER,
 };
 
+/* As a "case" line spells it. */
+const char *expectation_name(enum expectation expect);
+
 /* A listing, and what its "case" line says. */
 struct loaded_case {
 	struct listing listing;
@@ -37,6 +40,8 @@ const char *suite_version(void);
 
 /* Release the case after a failure too. */
 bool case_load(const struct test_case *test_case, struct loaded_case *loaded, struct error *error);
+/* The same for a listing that the caller has put in an otherwise all-zero `loaded`. */
+bool case_interpret(struct loaded_case *loaded, struct error *error);
 void case_release(struct loaded_case *loaded);
 
 /* Writes into `directory` the files that a case's records name, such as its code. */

@@ -1,0 +1,105 @@
+#include "suite/case.h"
+
+#include <stdlib.h>
+
+#include "generators/base/output.h"
+#include "suite/code.h"
+
+static const char *const expectation_names[] = {
+	[EXPECT_VALUES] = "values",
+	[EXPECT_REFUSE] = "refuse",
+	[EXPECT_EITHER] = "either",
+};
+
+const char *expectation_name(enum expectation expect)
+{
+	return expectation_names[expect];
+}
+
+static bool read_expectation(const struct value *line, enum expectation *expect,
+			     struct error *error)
+{
+	const char *name = value_string_of(line, "expect");
+
+	*expect = EXPECT_VALUES;
+	if (!value_member(line, "expect"))
+		return true;
+	for (size_t i = 0; name && i < ARRAY_SIZE(expectation_names); i++) {
+		if (!strcmp(name, expectation_names[i])) {
+			*expect = (enum expectation)i;
+			return true;
+		}
+	}
+	return fail(error, EX_DATAERR, "expect: must be \"values\", \"refuse\" or \"either\"");
+}
+
+static bool read_focus(const struct value *line, struct selection *focus, struct error *error)
+{
+	const struct value *patterns = value_member(line, "focus");
+
+	if (patterns && !value_is(patterns, VALUE_ARRAY))
+		return fail(error, EX_DATAERR, "focus: must be an array of keys");
+	for_each_value(pattern, patterns) {
+		if (!value_is(pattern, VALUE_TEXT))
+			return fail(error, EX_DATAERR, "focus: must be an array of keys");
+		if (!selection_add(focus, (const char *)pattern->span.bytes, error))
+			return fail_within(error, "focus");
+	}
+	return true;
+}
+
+bool case_interpret(struct loaded_case *loaded, struct error *error)
+{
+	const struct value *line = loaded->listing.count ? loaded->listing.lines[0] : NULL;
+
+	if (!value_has_kind(line, "case"))
+		return fail(error, EX_DATAERR, "the first line must be of kind \"case\"");
+	loaded->why = value_string_of(line, "why");
+	if (!loaded->why)
+		return fail(error, EX_DATAERR, "why: must say what the case is for");
+	return read_expectation(line, &loaded->expect, error) &&
+	       read_focus(line, &loaded->focus, error);
+}
+
+bool case_load(const struct test_case *test_case, struct loaded_case *loaded, struct error *error)
+{
+	*loaded = (struct loaded_case){ 0 };
+	if (test_case->build(test_case, &loaded->listing, error) && case_interpret(loaded, error))
+		return true;
+	return fail_within(error, "case %s", test_case->name);
+}
+
+void case_release(struct loaded_case *loaded)
+{
+	listing_release(&loaded->listing);
+	selection_release(&loaded->focus);
+	*loaded = (struct loaded_case){ 0 };
+}
+
+static bool maps_code(const struct listing *listing)
+{
+	for (size_t i = 0; i < listing->count; i++) {
+		const char *filename = value_string_of(listing->lines[i], "filename");
+
+		if (filename && !strcmp(filename, CODE_PATH))
+			return true;
+	}
+	return false;
+}
+
+bool case_write_companions(const struct loaded_case *loaded, const char *directory,
+			   struct error *error)
+{
+	struct buffer code = { 0 };
+	char *path;
+	bool ok;
+
+	if (!maps_code(&loaded->listing))
+		return true;
+	path = xasprintf("%s%s", directory, CODE_PATH);
+	code_write(&code);
+	ok = write_file(path, span_of_buffer(&code), error);
+	buffer_release(&code);
+	free(path);
+	return ok;
+}
