@@ -1,0 +1,61 @@
+/* What the judge saw in one file, right and wrong, for working out why. */
+#ifndef HARNESS_JUDGE_EVIDENCE_H
+#define HARNESS_JUDGE_EVIDENCE_H
+
+#include "generators/format/keys.h"
+
+/* One value that was compared. */
+struct observation {
+	const struct key *field;
+	bool right;
+	struct span line;   /* all the bytes of its attr, feature or record */
+	uint64_t ordinal;   /* of that line among those of its kind */
+	size_t element;	    /* its index in the innermost array that it is in; 0 if none */
+	struct place place; /* within `line` */
+
+	/* Of a number. `got` is whole, however narrow the field; a negative one has 64 bits. */
+	uint64_t expected, got;
+	/* Of text or bytes. */
+	struct span expected_bytes, got_bytes;
+	/* False if the decoder left it out, or gave something of another type. */
+	bool answered;
+};
+
+/* The observation lasts until it returns. It is called in the thread that decodes the file. */
+typedef void observer(void *context, const struct observation *observation);
+
+enum {
+	/* Of each field, this many right ones and as many wrong: a walk over a word fits. */
+	OBSERVATIONS_KEPT = 80,
+	/* The bytes of lines and texts that are kept for right observations, and again for wrong.
+	 */
+	EVIDENCE_BYTES_KEPT = 256 << 10,
+};
+
+struct field_evidence {
+	const struct key *field;
+	struct observation *kept; /* the first ones, in file order */
+	size_t kept_count;
+	uint64_t right_count, wrong_count; /* of all that were seen */
+};
+
+/* All zero is empty. */
+struct evidence {
+	struct field_evidence *fields; /* by first appearance */
+	size_t field_count;
+
+	uint16_t *slots;       /* by key index: 1 + the index in `fields` */
+	size_t bytes_kept[2];  /* by `right` */
+	struct span last_line; /* our copy, which the observations of one line share */
+	uint64_t last_ordinal;
+	const uint8_t *last_source;
+	struct arena arena;
+};
+
+/* An observer that keeps a bounded copy. */
+void evidence_add(void *evidence, const struct observation *observation);
+/* NULL if no value of this field was compared. */
+const struct field_evidence *evidence_of(const struct evidence *evidence, const struct key *field);
+void evidence_release(struct evidence *evidence);
+
+#endif

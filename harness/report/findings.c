@@ -1,0 +1,91 @@
+#include "harness/report/findings.h"
+
+#include <stdlib.h>
+
+/* Beside a changed field, one that fails as listed is still no news. */
+static enum standing standing_of(const struct failure *failure)
+{
+	if (failure->miss && failure->miss->known)
+		return STANDING_KNOWN;
+	return failure_outcome(failure)->standing;
+}
+
+static bool is_alike(const struct failure *a, const struct failure *b)
+{
+	if (failure_dependence(a) != failure_dependence(b))
+		return false;
+	if (a->miss || b->miss)
+		return a->miss && b->miss && !strcmp(a->miss->field, b->miss->field);
+	return failure_outcome(a)->verdict == failure_outcome(b)->verdict;
+}
+
+static bool belongs(const struct failure *failure, const struct cause *cause,
+		    const struct finding *finding)
+{
+	const struct failure *first = &finding->failures[0];
+
+	if (finding->cause != cause || finding->standing != standing_of(failure) ||
+	    first->result->damaged != failure->result->damaged)
+		return false;
+	return (cause && strcmp(cause->id, CAUSE_NONE_FITS) != 0) || is_alike(first, failure);
+}
+
+static void add_failure(struct findings *findings, const struct cause *cause,
+			struct failure failure)
+{
+	const struct failure *last = NULL;
+	struct finding *finding;
+	size_t at = 0;
+
+	while (at < findings->count && !belongs(&failure, cause, &findings->list[at]))
+		at++;
+	if (at == findings->count)
+		APPEND(findings->list, findings->count) =
+			(struct finding){ .cause = cause, .standing = standing_of(&failure) };
+	finding = &findings->list[at];
+	if (finding->failure_count)
+		last = &finding->failures[finding->failure_count - 1];
+	finding->case_count += !last || last->result != failure.result;
+	finding->file_count += !last || failure_outcome(last) != failure_outcome(&failure);
+	APPEND(finding->failures, finding->failure_count) = failure;
+}
+
+static void add_outcome(struct findings *findings, const struct results *results,
+			const struct case_result *result, enum byte_order order)
+{
+	const struct outcome *outcome = &result->outcomes[order];
+	bool news = false;
+
+	if (!outcome->selected || outcome->verdict == VERDICT_NOT_RUN ||
+	    (!verdict_is_failure(outcome->verdict) && outcome->standing == STANDING_UNLISTED))
+		return;
+	for (size_t i = 0; i < outcome->miss_count; i++) {
+		const struct miss *miss = &outcome->misses[i];
+
+		news |= !miss->known;
+		add_failure(findings, results_cause(results, miss->cause),
+			    (struct failure){ result, order, miss });
+	}
+	/* A failure also changes when one of its fields comes right. */
+	if (!outcome->miss_count || (outcome->standing == STANDING_CHANGED && !news))
+		add_failure(findings, results_cause(results, outcome->cause),
+			    (struct failure){ result, order, NULL });
+}
+
+struct findings findings_of(const struct results *results)
+{
+	struct findings findings = { 0 };
+
+	for (size_t i = 0; i < results->case_count; i++)
+		for_each_order(order)
+			add_outcome(&findings, results, &results->cases[i], order);
+	return findings;
+}
+
+void findings_release(struct findings *findings)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		free(findings->list[i].failures);
+	free(findings->list);
+	*findings = (struct findings){ 0 };
+}

@@ -1,0 +1,118 @@
+#include "harness/report/report.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "generators/base/output.h"
+#include "generators/base/staging.h"
+
+const struct report_format report_formats[] = {
+	{ "text", write_text_report },
+	{ 0 },
+};
+
+int report_status(const struct report *report)
+{
+	for (size_t i = 0; i < report->run_count; i++)
+		if (!results_conform(&report->runs[i]))
+			return 1;
+	return !report->run_count;
+}
+
+static const struct report_format *find_format(struct span name, struct error *error)
+{
+	struct buffer known = { 0 };
+
+	for (const struct report_format *format = report_formats; format->name; format++)
+		if (span_equal(name, span_of_string(format->name)))
+			return format;
+	for (const struct report_format *format = report_formats; format->name; format++)
+		buffer_printf(&known, "%s%s", known.size ? ", " : "", format->name);
+	fail(error, EX_USAGE, "no report format is called '%.*s'; there are %s", (int)name.size,
+	     (const char *)name.bytes, buffer_string(&known));
+	buffer_release(&known);
+	return NULL;
+}
+
+static bool is_standard_output(const char *path)
+{
+	return !strcmp(path, "-");
+}
+
+static bool is_taken(const struct destinations *destinations, const char *path)
+{
+	for (size_t i = 0; i < destinations->count; i++)
+		if (!strcmp(destinations->list[i].path, path))
+			return true;
+	return false;
+}
+
+bool destinations_add(struct destinations *destinations, const char *request, struct error *error)
+{
+	struct span name = { (const uint8_t *)request, strcspn(request, "=") };
+	const char *path = request[name.size] ? request + name.size + 1 : "-";
+	const struct report_format *format = find_format(name, error);
+
+	if (!format)
+		return false;
+	if (!*path)
+		return fail(error, EX_USAGE, "--format %s needs a file's name after '='", request);
+	if (is_taken(destinations, path))
+		return fail(error, EX_USAGE, "two reports would go to %s; use --format FORMAT=FILE",
+			    is_standard_output(path) ? "standard output" : path);
+	if (!is_standard_output(path)) {
+		struct staging staging;
+		bool writable = staging_begin(&staging, path, error);
+
+		staging_end(&staging);
+		if (!writable)
+			return false;
+	}
+	APPEND(destinations->list, destinations->count) = (struct destination){ format, path };
+	return true;
+}
+
+void destinations_release(struct destinations *destinations)
+{
+	free(destinations->list);
+	*destinations = (struct destinations){ 0 };
+}
+
+static bool terminal_takes_colour(void)
+{
+	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+	       !(terminal && !strcmp(terminal, "dumb"));
+}
+
+static bool send_one(struct report report, struct destination to, struct error *error)
+{
+	struct buffer text = { 0 };
+	bool ok;
+
+	report.colour = is_standard_output(to.path) && terminal_takes_colour();
+	to.format->write(&text, &report);
+	if (is_standard_output(to.path))
+		ok = write_file(to.path, span_of_buffer(&text), error);
+	else
+		ok = replace_file(to.path, span_of_buffer(&text), error);
+	buffer_release(&text);
+	return ok;
+}
+
+bool report_send(const struct report *report, const struct destinations *destinations,
+		 struct error *error)
+{
+	struct destination standard = { report_formats, "-" };
+	bool ok = true;
+
+	/* One failure loses no other report, and a closed pipe comes too late to. */
+	for (size_t i = 0; i < destinations->count; i++) {
+		if (is_standard_output(destinations->list[i].path))
+			standard = destinations->list[i];
+		else if (!send_one(*report, destinations->list[i], error))
+			ok = false;
+	}
+	return send_one(*report, standard, error) && ok;
+}

@@ -1,0 +1,47 @@
+/* Results to text, in each format. A new format is one file and one row in report.c. */
+#ifndef HARNESS_REPORT_REPORT_H
+#define HARNESS_REPORT_REPORT_H
+
+#include "harness/report/results.h"
+
+struct report {
+	const struct results *runs; /* one for each decoder and target */
+	size_t run_count;
+	bool verbose;
+	bool colour; /* report_send() decides this for each destination */
+};
+
+struct report_format {
+	const char *name;
+	void (*write)(struct buffer *out, const struct report *report);
+};
+
+/* Up to a row with no name. The first is the default. */
+extern const struct report_format report_formats[];
+
+void write_text_report(struct buffer *out, const struct report *report);
+
+/* 0 if every run conforms, else 1. */
+int report_status(const struct report *report);
+
+/* What the --format options asked for. All zero is the default format on standard output. */
+struct destinations {
+	struct destination {
+		const struct report_format *format;
+		const char *path; /* "-" is standard output */
+	} * list;
+	size_t count;
+};
+
+/*
+ * Takes "FORMAT" or "FORMAT=FILE", which it borrows. A file that cannot be
+ * written is an error now, not after a long run.
+ */
+bool destinations_add(struct destinations *destinations, const char *request, struct error *error);
+void destinations_release(struct destinations *destinations);
+
+/* Files appear whole or not at all. Standard output gets the default, unless it was asked for. */
+bool report_send(const struct report *report, const struct destinations *destinations,
+		 struct error *error);
+
+#endif

@@ -1,0 +1,148 @@
+#include "harness/report/summary.h"
+
+#include <stdlib.h>
+
+enum {
+	COLUMN_COUNT = 1 + ORDER_COUNT,
+	COLUMN_GAP = 3,
+};
+
+struct table {
+	struct row {
+		struct buffer cells[COLUMN_COUNT];
+	} * rows;
+	size_t count;
+};
+
+void summary_add_decoder(struct buffer *out, const struct results *run)
+{
+	buffer_add_string(out, run->decoder ? run->decoder : "a decoder");
+	if (run->decoder_version)
+		buffer_printf(out, " %s", run->decoder_version);
+	if (run->target)
+		buffer_printf(out, " on %s", run->target);
+}
+
+void summary_add_tally(struct buffer *out, const struct tally *tally)
+{
+	static const enum verdict shown[] = {
+		VERDICT_PASS,  VERDICT_NOT_SHOWN, VERDICT_WRONG,   VERDICT_REFUSED,
+		VERDICT_CRASH, VERDICT_TIMEOUT,	  VERDICT_GARBLED, VERDICT_NOT_RUN,
+	};
+	const char *separator = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(shown); i++) {
+		if (!tally->verdicts[shown[i]])
+			continue;
+		buffer_printf(out, "%s%zu %s", separator, tally->verdicts[shown[i]],
+			      verdict_names[shown[i]]);
+		separator = ", ";
+	}
+	if (!tally->total)
+		buffer_add_char(out, '-');
+	if (tally->standings[STANDING_KNOWN])
+		buffer_printf(out, " (%zu known)", tally->standings[STANDING_KNOWN]);
+}
+
+static struct row *add_row(struct table *table, struct span title)
+{
+	struct row *row = &APPEND(table->rows, table->count);
+
+	*row = (struct row){ 0 };
+	buffer_add(&row->cells[0], title.bytes, title.size);
+	return row;
+}
+
+static struct row *add_titles(struct table *table, const char *first)
+{
+	struct row *row = add_row(table, span_of_string(first));
+
+	for_each_order(order)
+		buffer_printf(&row->cells[1 + order], "%s.data", order_name(order));
+	return row;
+}
+
+/* An empty area stands for all of them. */
+static void fill_row(struct row *row, const struct results *run, struct span area, bool damaged)
+{
+	for_each_order(order) {
+		struct tally tally = { 0 };
+
+		for (size_t i = 0; i < run->case_count; i++) {
+			const struct case_result *result = &run->cases[i];
+
+			if (result->damaged == damaged &&
+			    (!area.size || span_equal(area, case_area(result))))
+				tally_add(&tally, &result->outcomes[order]);
+		}
+		summary_add_tally(&row->cells[1 + order], &tally);
+	}
+}
+
+static void print_and_release(struct buffer *out, struct table *table)
+{
+	size_t widths[COLUMN_COUNT] = { 0 };
+
+	for (size_t i = 0; i < table->count; i++)
+		for (size_t column = 0; column < COLUMN_COUNT; column++)
+			widths[column] = MAX(widths[column], table->rows[i].cells[column].size);
+	for (size_t i = 0; i < table->count; i++) {
+		for (size_t column = 0; column < COLUMN_COUNT; column++) {
+			struct buffer *cell = &table->rows[i].cells[column];
+
+			buffer_add(out, cell->bytes, cell->size);
+			if (column + 1 < COLUMN_COUNT)
+				buffer_fill(out, ' ', widths[column] + COLUMN_GAP - cell->size);
+			buffer_release(cell);
+		}
+		buffer_add_char(out, '\n');
+	}
+	free(table->rows);
+}
+
+static bool has_row(const struct table *table, struct span title)
+{
+	for (size_t i = 1; i < table->count; i++)
+		if (span_equal(title, span_of_buffer(&table->rows[i].cells[0])))
+			return true;
+	return false;
+}
+
+void summary_add_areas(struct buffer *out, const struct results *run)
+{
+	const struct span all = { 0 };
+	struct table table = { 0 };
+
+	buffer_add_string(&add_titles(&table, "area")->cells[1 + run->native], " (native)");
+	for (size_t i = 0; i < run->case_count; i++) {
+		struct span area = case_area(&run->cases[i]);
+
+		if (!run->cases[i].damaged && !has_row(&table, area))
+			fill_row(add_row(&table, area), run, area, false);
+	}
+	if (table.count > 2)
+		fill_row(add_row(&table, span_of_string("total")), run, all, false);
+	if (results_tally(run, true).total)
+		fill_row(add_row(&table, span_of_string("damaged files")), run, all, true);
+	print_and_release(out, &table);
+}
+
+void summary_add_matrix(struct buffer *out, const struct results *runs, size_t count)
+{
+	const struct span all = { 0 };
+	struct table table = { 0 };
+
+	add_titles(&table, "decoder");
+	for (const struct results *run = runs; run < runs + count; run++) {
+		struct row *row = add_row(&table, all);
+
+		summary_add_decoder(&row->cells[0], run);
+		fill_row(row, run, all, false);
+		buffer_add_string(&row->cells[1 + run->native], " *");
+		if (results_tally(run, true).total)
+			fill_row(add_row(&table, span_of_string("  damaged files")), run, all,
+				 true);
+	}
+	print_and_release(out, &table);
+	buffer_add_string(out, "* native to the target\n");
+}

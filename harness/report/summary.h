@@ -1,0 +1,17 @@
+/* Counts as plain text, with a column for each byte order. */
+#ifndef HARNESS_REPORT_SUMMARY_H
+#define HARNESS_REPORT_SUMMARY_H
+
+#include "harness/report/results.h"
+
+/* "perf 6.1 on s390x" */
+void summary_add_decoder(struct buffer *out, const struct results *run);
+/* "20 pass, 4 wrong (3 known)" */
+void summary_add_tally(struct buffer *out, const struct tally *tally);
+
+/* A row for each area, their total, and below it the damaged cases. */
+void summary_add_areas(struct buffer *out, const struct results *run);
+/* A row for each run, and another for its damaged cases. */
+void summary_add_matrix(struct buffer *out, const struct results *runs, size_t count);
+
+#endif

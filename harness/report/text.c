@@ -1,0 +1,286 @@
+/* The report for people: each defect once, then the counts. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "harness/report/findings.h"
+#include "harness/report/report.h"
+#include "harness/report/summary.h"
+
+enum {
+	NAMES_SHOWN = 4
+};
+
+static const char red[] = "1;31", green[] = "1;32", yellow[] = "1;33";
+
+static const struct label {
+	const char *text, *colour;
+} labels[STANDING_COUNT] = {
+	[STANDING_UNLISTED] = { "FAIL", red },
+	[STANDING_KNOWN] = { "KNOWN", yellow },
+	[STANDING_CHANGED] = { "CHANGED", red },
+	[STANDING_FIXED] = { "UNEXPECTED PASS", red },
+};
+
+struct page {
+	struct buffer *out;
+	const struct report *report;
+	const struct results *run;
+};
+
+static const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static void add_label(const struct page *page, struct label label)
+{
+	if (page->report->colour)
+		buffer_printf(page->out, "\033[%sm%s\033[m", label.colour, label.text);
+	else
+		buffer_add_string(page->out, label.text);
+}
+
+static void add_heading(const struct page *page)
+{
+	const struct results *run = page->run;
+
+	summary_add_decoder(page->out, run);
+	if (run->emulator)
+		buffer_printf(page->out, " (%s)", run->emulator);
+	if (run->authority == AUTHORITY_REFERENCE)
+		buffer_add_string(page->out, ", against the reference decoder's reading");
+	else if (run->corpus)
+		buffer_printf(page->out, ", corpus %s", run->corpus);
+	if (run->shard_count)
+		buffer_printf(page->out, ", shard %u/%u", run->shard, run->shard_count);
+	buffer_add_string(page->out, "\n\n");
+}
+
+static void add_dependence(struct buffer *out, const struct failure *failure)
+{
+	enum byte_order order = other_order(failure->order);
+	const struct outcome *twin = &failure->result->outcomes[order];
+	const char *how = "is misread differently";
+
+	if (failure_dependence(failure) == DEPENDENCE_UNKNOWN)
+		return;
+	if (failure_dependence(failure) == ORDER_INDEPENDENT)
+		how = "fails alike";
+	else if (twin->verdict == VERDICT_PASS)
+		how = "passes";
+	else if (twin->verdict == VERDICT_NOT_SHOWN)
+		how = "does not fail";
+	else if (!failure->miss)
+		how = "fails differently";
+	else if (!outcome_miss(twin, failure->miss->field))
+		how = "has this field right";
+	buffer_printf(out, "     %s: %s.data %s", dependence_names[failure_dependence(failure)],
+		      order_name(order), how);
+}
+
+static void add_bytes(struct buffer *out, const struct miss *miss)
+{
+	bool packed = miss->width && miss->width < 8 * miss->byte_count;
+
+	buffer_printf(out, "  %s at offset %#" PRIx64, packed ? "flag word" : "bytes",
+		      miss->offset);
+	if (miss->within)
+		buffer_printf(out, " of %s", miss->within);
+	buffer_add_char(out, ':');
+	for (unsigned i = 0; i < miss->byte_count; i++)
+		buffer_printf(out, " %02x", miss->bytes[i]);
+	if (packed && miss->width == 1)
+		buffer_printf(out, "   (bit %u)", miss->shift);
+	else if (packed)
+		buffer_printf(out, "   (bits %u-%u)", miss->shift, miss->shift + miss->width - 1);
+	buffer_add_char(out, '\n');
+}
+
+static void add_symptom(struct buffer *out, const struct failure *failure)
+{
+	const struct outcome *outcome = failure_outcome(failure);
+	const struct miss *miss = failure->miss;
+
+	if (!miss) {
+		buffer_add_string(out, verdict_names[outcome->verdict]);
+		if (outcome->detail)
+			buffer_printf(out, ": %s", outcome->detail);
+	} else {
+		buffer_printf(out, "%s   expected %s, got %s", miss->place, miss->expected,
+			      miss->got);
+		if (miss->count > 1)
+			buffer_printf(out, "   (and %" PRIu64 " more)", miss->count - 1);
+	}
+	buffer_add_char(out, '\n');
+}
+
+static const char *case_of(const struct failure *failure)
+{
+	return failure->result->name;
+}
+
+static const char *field_of(const struct failure *failure)
+{
+	return failure->miss ? failure->miss->field : NULL;
+}
+
+/* One line with the first few names that the example does not have, if there are any. */
+static void add_others(struct buffer *out, const struct finding *finding, const char *noun,
+		       const char *(*name_of)(const struct failure *))
+{
+	const char **names = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < finding->failure_count; i++) {
+		const char *name = name_of(&finding->failures[i]);
+		size_t at = count;
+
+		while (name && at && strcmp(names[at - 1], name) != 0)
+			at--;
+		if (name && !at)
+			APPEND(names, count) = name;
+	}
+	if (count > 1) {
+		buffer_printf(out, "  and %zu more %s%s:", count - 1, noun, plural(count - 1));
+		for (size_t i = 1; i < MIN(count, NAMES_SHOWN); i++)
+			buffer_printf(out, "%s %s", i > 1 ? "," : "", names[i]);
+		buffer_add_string(out, count > NAMES_SHOWN ? ", ...\n" : "\n");
+	}
+	free(names);
+}
+
+static void add_every_other(struct buffer *out, const struct finding *finding)
+{
+	for (size_t i = 1; i < finding->failure_count; i++) {
+		const struct failure *failure = &finding->failures[i];
+
+		buffer_printf(out, "  and %s  %s.data  ", case_of(failure),
+			      order_name(failure->order));
+		add_symptom(out, failure);
+	}
+}
+
+static void add_finding(const struct page *page, const struct finding *finding)
+{
+	const struct failure *first = &finding->failures[0];
+	const struct outcome *outcome = failure_outcome(first);
+	struct buffer *out = page->out;
+
+	add_label(page, labels[finding->standing]);
+	buffer_printf(out, " %s  %s.data  ", case_of(first), order_name(first->order));
+	summary_add_decoder(out, page->run);
+	add_dependence(out, first);
+	buffer_add_string(out, "\n  ");
+	add_symptom(out, first);
+	if (first->miss && first->miss->byte_count)
+		add_bytes(out, first->miss);
+	if (page->report->verbose && first->result->why)
+		buffer_printf(out, "  why: %s\n", first->result->why);
+	if (finding->cause)
+		buffer_printf(out, "  cause: %s\n", finding->cause->sentence);
+	if (outcome->reason)
+		buffer_printf(out, "  baseline: %s\n", outcome->reason);
+	if (page->report->verbose) {
+		add_every_other(out, finding);
+	} else {
+		add_others(out, finding, "field", field_of);
+		add_others(out, finding, "case", case_of);
+	}
+	buffer_add_string(out, "  rerun: ");
+	results_add_rerun(out, page->run, case_of(first));
+	buffer_add_string(out, "\n\n");
+}
+
+static void add_findings(const struct page *page)
+{
+	struct findings findings = findings_of(page->run);
+
+	for (size_t i = 0; i < findings.count; i++)
+		if (page->report->verbose || findings.list[i].standing != STANDING_KNOWN)
+			add_finding(page, &findings.list[i]);
+	findings_release(&findings);
+	for (size_t i = 0; i < page->run->stale_count; i++) {
+		add_label(page, (struct label){ "STALE", red });
+		buffer_printf(page->out, " %s\n\n", page->run->stale[i]);
+	}
+}
+
+static void add_not_shown(const struct page *page)
+{
+	size_t before = page->out->size;
+
+	for (size_t i = 0; i < page->run->case_count; i++) {
+		for_each_order(order) {
+			struct failure file = { &page->run->cases[i], order, NULL };
+
+			if (failure_outcome(&file)->verdict != VERDICT_NOT_SHOWN)
+				continue;
+			buffer_printf(page->out, "%s  %s.data  ", case_of(&file),
+				      order_name(order));
+			add_symptom(page->out, &file);
+		}
+	}
+	if (page->out->size != before)
+		buffer_add_char(page->out, '\n');
+}
+
+static struct tally tally_all(const struct results *run)
+{
+	struct tally all = { 0 };
+
+	for (size_t i = 0; i < run->case_count; i++)
+		for_each_order(order)
+			tally_add(&all, &run->cases[i].outcomes[order]);
+	return all;
+}
+
+static void add_conclusion(const struct page *page, const struct tally *all)
+{
+	const struct results *run = page->run;
+	size_t known = all->standings[STANDING_KNOWN];
+	struct buffer *out = page->out;
+
+	add_label(page, results_conform(run) ? (struct label){ "PASS", green } :
+					       labels[STANDING_UNLISTED]);
+	buffer_printf(out, ": %zu of %zu file%s passed", all->verdicts[VERDICT_PASS], all->total,
+		      plural(all->total));
+	if (known)
+		buffer_printf(out, ", %zu failed as %s lists", known, run->baseline);
+	buffer_printf(out, "; %" PRIu64 " value%s compared\n", all->compared,
+		      plural(all->compared));
+	if (run->stopped)
+		buffer_printf(out, "  %s\n", run->stopped);
+	else if (!all->verdicts[VERDICT_PASS] && !all->failing)
+		buffer_add_string(out, "  a run in which nothing passes proves nothing\n");
+	if (run->stale_count || all->standings[STANDING_CHANGED] || all->standings[STANDING_FIXED])
+		buffer_printf(out, "  if the change is right, --update-baseline rewrites %s\n",
+			      run->baseline);
+}
+
+static void add_run(const struct page *page)
+{
+	struct tally all = tally_all(page->run);
+	/* A decoder that does not work at all has one fault, not one for each case. */
+	bool useless = page->run->stopped && !all.compared && !all.verdicts[VERDICT_PASS];
+
+	add_heading(page);
+	if (!useless || page->report->verbose) {
+		add_findings(page);
+		if (page->report->verbose)
+			add_not_shown(page);
+		summary_add_areas(page->out, page->run);
+		buffer_add_char(page->out, '\n');
+	}
+	add_conclusion(page, &all);
+}
+
+void write_text_report(struct buffer *out, const struct report *report)
+{
+	for (size_t i = 0; i < report->run_count; i++) {
+		add_run(&(struct page){ out, report, &report->runs[i] });
+		if (report->run_count > 1)
+			buffer_add_char(out, '\n');
+	}
+	if (report->run_count > 1)
+		summary_add_matrix(out, report->runs, report->run_count);
+}
