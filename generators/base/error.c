@@ -1,3 +1,4 @@
+#define DEFINING_FAIL
 #include "generators/base/error.h"
 
 #include <errno.h>

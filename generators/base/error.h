@@ -22,6 +22,18 @@ bool fail_errno(struct error *error, int status, const char *format, ...) PRINTF
 /* Puts a place, such as a file and line, in front of the message. */
 bool fail_within(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* The analyzer sees one file at a time, and would follow paths on which these return true. */
+#if defined(__clang_analyzer__) && !defined(DEFINING_FAIL)
+static inline bool known_false(bool result)
+{
+	(void)result;
+	return false;
+}
+#define fail(...) known_false(fail(__VA_ARGS__))
+#define fail_errno(...) known_false(fail_errno(__VA_ARGS__))
+#define fail_within(...) known_false(fail_within(__VA_ARGS__))
+#endif
+
 typedef void warning_handler(const char *message);
 
 /* A null handler discards the warning. */
