@@ -10,7 +10,7 @@ struct parser {
 	const struct command *command;
 	char *const *next;
 	char *settings;
-	struct words given; /* the names of the options so far */
+	struct strings given; /* the names of the options so far */
 };
 
 static bool fail_unknown_option(const struct command *command, const char *spelling,
@@ -55,7 +55,7 @@ static bool apply(struct parser *parser, const char *spelling, const char *value
 
 		if (!is_spelled(option, spelling))
 			continue;
-		words_add(&parser->given, option->name);
+		strings_add(&parser->given, option->name);
 		return (take_value(parser, option, &value, error) &&
 			option->parse(option, value, field, error)) ||
 		       fail_within(error, "%s", spelling);
@@ -95,7 +95,7 @@ static bool was_given(const struct parser *parser, const struct cli_option *opti
 	return false;
 }
 
-static bool check_complete(const struct parser *parser, const struct words *operands,
+static bool check_complete(const struct parser *parser, const struct strings *operands,
 			   struct error *error)
 {
 	const struct command *command = parser->command;
@@ -120,7 +120,7 @@ static void take_rest(struct parser *parser, struct arguments *arguments)
 		arguments->program = parser->next;
 	for (; *parser->next; parser->next++)
 		if (!arguments->program)
-			words_add(&arguments->operands, *parser->next);
+			strings_add(&arguments->operands, *parser->next);
 }
 
 bool arguments_parse(const struct command *command, char *const *words, void *settings,
@@ -142,7 +142,7 @@ bool arguments_parse(const struct command *command, char *const *words, void *se
 		else if (word[0] == '-' && word[1])
 			ok = take_option(&parser, word, error);
 		else
-			words_add(&arguments->operands, word);
+			strings_add(&arguments->operands, word);
 	}
 	ok = ok && (arguments->help || check_complete(&parser, &arguments->operands, error));
 	free(parser.given.items);
@@ -155,8 +155,8 @@ void arguments_release(const struct command *command, void *settings, struct arg
 		void *field = (char *)settings + group->offset + option->offset;
 
 		if (option->parse == option_strings) {
-			free(((struct words *)field)->items);
-			*(struct words *)field = (struct words){ 0 };
+			free(((struct strings *)field)->items);
+			*(struct strings *)field = (struct strings){ 0 };
 		}
 	}
 	free(arguments->operands.items);

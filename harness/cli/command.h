@@ -10,7 +10,7 @@ enum {
 
 /* What a command line holds besides options. */
 struct arguments {
-	struct words operands;
+	struct strings operands;
 	char *const *program; /* after "--", up to a NULL; NULL if there is nothing */
 	bool help;
 };

@@ -13,11 +13,11 @@ enum {
 	LONGEST_DURATION = 7 * 24 * 60 * 60
 };
 
-void words_add(struct words *words, const char *word)
+void strings_add(struct strings *strings, const char *text)
 {
-	words->items = xrealloc(words->items, (words->count + 2) * sizeof(char *));
-	words->items[words->count++] = (char *)word;
-	words->items[words->count] = NULL;
+	strings->items = xrealloc(strings->items, (strings->count + 2) * sizeof(char *));
+	strings->items[strings->count++] = (char *)text;
+	strings->items[strings->count] = NULL;
 }
 
 const char *order_choices(size_t index)
@@ -96,7 +96,7 @@ bool option_strings(const struct cli_option *option, const char *text, void *fie
 		    struct error *error)
 {
 	(void)option;
-	words_add(field, text);
+	strings_add(field, text);
 	return check_not_empty(text, error);
 }
 
