@@ -28,7 +28,8 @@ LIBRARY := $(BUILD)/libperfconform.a
 all: $(BUILD)/perfconform
 library: $(LIBRARY)
 
-include $(sort $(wildcard mk/*.mk))
+# The other files build on the macros of targets.mk.
+include mk/targets.mk $(filter-out mk/targets.mk,$(sort $(wildcard mk/*.mk)))
 
 $(BUILD)/host/%.o: %.c
 	@mkdir -p $(@D)

@@ -27,7 +27,8 @@ struct decoder {
 	char *name;
 	char *version; /* printable; NULL if unknown */
 	struct program program;
-	struct selection shows; /* all that it can show */
+	struct selection shows;	  /* all that it can show */
+	struct words environment; /* NAME=VALUE; the user's settings override these */
 	bool sorts_by_time;
 	void *state;
 };
@@ -77,6 +78,8 @@ struct decoder_type {
 
 /* Runs options->command, which speaks the protocol. */
 extern const struct decoder_type command_decoder;
+/* Runs our own perfconform-dump, built for options->target or the host. */
+extern const struct decoder_type reference_decoder;
 
 /* The built-in decoders and adapters, up to a NULL. */
 extern const struct decoder_type *const decoder_types[];
@@ -94,5 +97,16 @@ void decoder_close(struct decoder *decoder);
 bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
 		      char *const *arguments, text_handler *handler, void *context,
 		      struct conclusion *conclusion, struct error *error);
+
+/*
+ * For whatever speaks the protocol: runs the decoder's program in our own directory, with
+ * the file's path in place of each "{}" in `arguments`, or else after them.
+ */
+bool decoder_run_protocol(const struct decoder *decoder, const struct task *task,
+			  char *const *arguments, struct conclusion *conclusion,
+			  struct error *error);
+
+/* For open(): finds one of our own programs, built for options->target or the host. */
+bool decoder_find_own_program(struct decoder *decoder, const char *name, struct error *error);
 
 #endif

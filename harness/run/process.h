@@ -1,13 +1,22 @@
 /*
  * Runs a program that we do not trust to end, to stay small or to keep quiet: in
  * its own process group, with a clean environment and no core files. When
- * process_run() returns, nothing that it started is left. Safe in any thread.
+ * process_run() returns, its group is gone; whatever left the group goes as soon
+ * as no other call is running. Safe in any thread.
  */
 #ifndef HARNESS_RUN_PROCESS_H
 #define HARNESS_RUN_PROCESS_H
 
 #include "generators/base/buffer.h"
 
+/* Shadow memory counts as data, and a sanitized build's tests run that build as a decoder. */
+#ifdef SANITIZED
+#define PROCESS_CAPS_MEMORY false
+#else
+#define PROCESS_CAPS_MEMORY true
+#endif
+
+/* Zero is no limit. */
 struct limits {
 	double seconds;
 	uint64_t memory; /* bytes */
@@ -19,7 +28,7 @@ typedef bool text_handler(void *context, struct span line);
 
 struct process {
 	char *const *argv; /* argv[0] is a path; nothing is searched for, and no shell used */
-	char *const *environment; /* NAME=VALUE, beside the clean defaults; may be NULL */
+	char *const *environment; /* NAME=VALUE, over the clean defaults; may be NULL */
 	const char *directory;	  /* NULL keeps ours */
 	struct limits limits;
 	text_handler *handler; /* for standard output; NULL discards it */
@@ -43,6 +52,9 @@ struct ending {
 
 /* Fails only if the program could not be started. */
 bool process_run(const struct process *process, struct ending *ending, struct error *error);
+
+/* Our PATH, the only variable that a child inherits. */
+const char *search_path(void) NEVER_NULL;
 
 /* A NULL-terminated vector of strings that it owns. All zero is empty. */
 struct words {

@@ -9,6 +9,7 @@
 struct target {
 	const char *name;   /* qemu's */
 	const char *triple; /* of Debian's cross compiler */
+	const char *debian; /* the architecture in its package names */
 	uint16_t elf_machine;
 	struct encoding encoding;
 };
@@ -16,12 +17,16 @@ struct target {
 const struct target *target_host(void);
 /* An unknown name is a usage error that lists the known ones. */
 const struct target *target_find(const char *name, struct error *error);
+/* NULL if there is no such row. */
+const struct target *target_of_machine(uint16_t elf_machine, struct encoding encoding);
+uint16_t host_elf_machine(void);
 
 struct program {
 	char *path; /* absolute */
 	const struct target *target;
-	bool script; /* no ELF file, so its target is only what the user said */
+	bool script; /* no ELF file, so its target is only what the user said, or the host */
 	bool dynamic;
+	bool sanitized;	     /* its shadow memory fits under no limit */
 	char *emulator;	     /* its version; NULL when the program runs natively */
 	struct words launch; /* emulator, loader and path: the arguments go after these */
 };
@@ -34,6 +39,13 @@ struct program {
 bool program_find(struct program *program, const char *name, const struct target *target,
 		  const char *sysroot, struct error *error);
 void program_release(struct program *program);
+
+/*
+ * As process_run(), but process->argv holds only the arguments. It also fails if the
+ * emulator, the loader or a wrapper script says that the program could not be started.
+ */
+bool program_run(const struct program *program, const struct process *process,
+		 struct ending *ending, struct error *error);
 
 /*
  * The path, to be freed, of one of our own files for a target, such as

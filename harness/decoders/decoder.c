@@ -1,0 +1,196 @@
+#include "harness/decoders/decoder.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool decoder_open(struct decoder *decoder, const struct decoder_type *type,
+		  const struct decoder_options *options, struct error *error)
+{
+	*decoder = (struct decoder){ .type = type, .options = options };
+	if (!type->open(decoder, error))
+		return false;
+	if (!decoder->name)
+		decoder->name = xstrdup(type->name);
+	return true;
+}
+
+void decoder_close(struct decoder *decoder)
+{
+	if (decoder->type && decoder->type->close)
+		decoder->type->close(decoder);
+	free(decoder->name);
+	free(decoder->version);
+	program_release(&decoder->program);
+	selection_release(&decoder->shows);
+	words_release(&decoder->environment);
+	*decoder = (struct decoder){ 0 };
+}
+
+bool decoder_find_own_program(struct decoder *decoder, const char *name, struct error *error)
+{
+	const struct target *target = decoder->options->target;
+	char *path = find_target_file(target ? target : target_host(), name, error);
+	bool ok = path && program_find(&decoder->program, path, target, NULL, error);
+
+	free(path);
+	return ok;
+}
+
+/* Adds the text with `new` in place of each `old`, and says whether there was one. */
+static bool add_replacing(struct buffer *buffer, const char *text, const char *old, const char *new)
+{
+	const char *start = text;
+
+	for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
+		buffer_add(buffer, text, (size_t)(found - text));
+		buffer_add_string(buffer, new);
+	}
+	buffer_add_string(buffer, text);
+	return text != start;
+}
+
+static void describe_signal(struct buffer *detail, int number)
+{
+#define SIGNAL(name) [name] = #name
+	static const char *const names[] = {
+		SIGNAL(SIGHUP),	 SIGNAL(SIGINT),  SIGNAL(SIGILL),  SIGNAL(SIGTRAP), SIGNAL(SIGABRT),
+		SIGNAL(SIGBUS),	 SIGNAL(SIGFPE),  SIGNAL(SIGKILL), SIGNAL(SIGSEGV), SIGNAL(SIGPIPE),
+		SIGNAL(SIGTERM), SIGNAL(SIGXCPU), SIGNAL(SIGXFSZ), SIGNAL(SIGSYS),
+	};
+#undef SIGNAL
+
+	if ((size_t)number < ARRAY_SIZE(names) && names[number])
+		buffer_printf(detail, "killed by %s", names[number]);
+	else
+		buffer_printf(detail, "killed by signal %d", number);
+}
+
+typedef enum conclusion_kind failure_rule(int status);
+
+static enum conclusion_kind describe(struct buffer *detail, const struct ending *ending,
+				     const struct limits *limits, failure_rule *failure_means)
+{
+	switch (ending->kind) {
+	case ENDED_BY_EXIT:
+		if (!ending->code)
+			return DECODER_FINISHED;
+		buffer_printf(detail, "exit status %d", ending->code);
+		return failure_means(ending->code);
+	case ENDED_BY_SIGNAL:
+		describe_signal(detail, ending->code);
+		return DECODER_CRASHED;
+	case ENDED_BY_DEADLINE:
+		buffer_printf(detail, "still running after %g s", limits->seconds);
+		return DECODER_TIMED_OUT;
+	case ENDED_BY_FLOOD:
+		buffer_add_string(detail, "flooded its output");
+		return DECODER_GARBLED;
+	case ENDED_BY_HANDLER:
+		return DECODER_GARBLED;
+	case ENDED_BY_INTERRUPT:
+		break;
+	}
+	return DECODER_INTERRUPTED;
+}
+
+static void conclude(struct conclusion *conclusion, const struct ending *ending,
+		     const struct task *task, failure_rule *failure_means)
+{
+	struct buffer detail = { 0 };
+
+	conclusion->kind = describe(&detail, ending, &task->limits, failure_means);
+	if (detail.size && *ending->complaint && ending->kind != ENDED_BY_FLOOD) {
+		/* The directory's name is random, and two runs should give one report. */
+		char *directory = xasprintf("%s/", task->directory);
+
+		buffer_add_string(&detail, ": ");
+		add_replacing(&detail, ending->complaint, directory, "");
+		free(directory);
+	}
+	snprintf(conclusion->detail, sizeof(conclusion->detail), "%s", buffer_string(&detail));
+	buffer_release(&detail);
+}
+
+static bool run(const struct decoder *decoder, const struct task *task, struct process process,
+		failure_rule *failure_means, struct conclusion *conclusion, struct error *error)
+{
+	struct words environment = { 0 };
+	struct ending ending;
+	bool ok;
+
+	words_add_all(&environment, decoder->environment.words);
+	words_add_all(&environment, decoder->options->environment);
+	process.environment = environment.words;
+	process.limits = task->limits;
+	ok = program_run(&decoder->program, &process, &ending, error);
+	if (ok)
+		conclude(conclusion, &ending, task, failure_means);
+	words_release(&environment);
+	return ok;
+}
+
+static enum conclusion_kind tool_failure(int status)
+{
+	/* A wrapper script that does not exec its tool reports a signal like this. */
+	static const int faults[] = { SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV };
+
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		if (status == 128 + faults[i])
+			return DECODER_CRASHED;
+	return DECODER_REFUSED;
+}
+
+bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
+		      char *const *arguments, text_handler *handler, void *context,
+		      struct conclusion *conclusion, struct error *error)
+{
+	const struct process process = {
+		.argv = arguments,
+		.directory = task->directory,
+		.handler = handler,
+		.context = context,
+	};
+
+	return run(decoder, task, process, tool_failure, conclusion, error);
+}
+
+static enum conclusion_kind protocol_failure(int status)
+{
+	return status == EX_DATAERR ? DECODER_REFUSED : DECODER_CRASHED;
+}
+
+static struct words place_path(char *const *arguments, const char *path)
+{
+	struct words words = { 0 };
+	struct buffer word = { 0 };
+	bool placed = false;
+
+	for (; arguments && *arguments; arguments++) {
+		word.size = 0;
+		placed |= add_replacing(&word, *arguments, "{}", path);
+		words_add(&words, buffer_string(&word));
+	}
+	if (!placed)
+		words_add(&words, path);
+	buffer_release(&word);
+	return words;
+}
+
+bool decoder_run_protocol(const struct decoder *decoder, const struct task *task,
+			  char *const *arguments, struct conclusion *conclusion,
+			  struct error *error)
+{
+	char *path = xasprintf("%s/perf.data", task->directory);
+	struct words words = place_path(arguments, path);
+	const struct process process = {
+		.argv = words.words,
+		.handler = task->take_text,
+		.context = task->context,
+	};
+	bool ok = run(decoder, task, process, protocol_failure, conclusion, error);
+
+	words_release(&words);
+	free(path);
+	return ok;
+}

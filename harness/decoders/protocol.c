@@ -1,0 +1,94 @@
+/* The decoders that print a listing themselves: the user's command, and our reference. */
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+#include "harness/decoders/decoder.h"
+#include "harness/version.h"
+
+enum {
+	LONGEST_NAME = 60
+};
+
+/* The arguments are part of it: "python3" alone would say little. */
+static char *command_name(char *const *command)
+{
+	const char *slash = strrchr(command[0], '/');
+	struct buffer words = { 0 };
+	char *name;
+
+	buffer_add_string(&words, slash ? slash + 1 : command[0]);
+	while (*++command) {
+		buffer_add_char(&words, ' ');
+		buffer_add_shell_word(&words, *command);
+	}
+	name = printable_excerpt(span_of_buffer(&words), LONGEST_NAME);
+	buffer_release(&words);
+	return name;
+}
+
+/* Launchers such as rustup's and pyenv's find their programs through HOME. */
+static void pass_on_home(struct decoder *decoder)
+{
+	const char *home = getenv("HOME");
+	char *setting;
+
+	if (!home)
+		return;
+	setting = xasprintf("HOME=%s", home);
+	words_add(&decoder->environment, setting);
+	free(setting);
+}
+
+static bool open_command(struct decoder *decoder, struct error *error)
+{
+	const struct decoder_options *options = decoder->options;
+
+	if (!options->command || !options->command[0] || !*options->command[0])
+		return fail(error, EX_USAGE, "give the decoder's command after --");
+	decoder->name = command_name(options->command);
+	pass_on_home(decoder);
+	return program_find(&decoder->program, options->command[0], options->target,
+			    options->sysroot, error) &&
+	       selection_add(&decoder->shows, "*", error);
+}
+
+static bool decode_with_command(const struct decoder *decoder, const struct task *task,
+				struct conclusion *conclusion, struct error *error)
+{
+	return decoder_run_protocol(decoder, task, decoder->options->command + 1, conclusion,
+				    error);
+}
+
+const struct decoder_type command_decoder = {
+	.name = "command",
+	.summary = "any command that prints a listing",
+	.open = open_command,
+	.decode = decode_with_command,
+};
+
+static bool open_reference(struct decoder *decoder, struct error *error)
+{
+	const struct decoder_options *options = decoder->options;
+
+	if (options->variant)
+		return fail(error, EX_USAGE, "the reference decoder has no variant '%s'",
+			    options->variant);
+	if (options->command && options->command[0])
+		return fail(error, EX_USAGE, "the reference decoder takes no command");
+	decoder->version = xstrdup(PERFCONFORM_VERSION);
+	return decoder_find_own_program(decoder, "perfconform-dump", error) &&
+	       selection_add(&decoder->shows, "*", error);
+}
+
+static bool decode_with_reference(const struct decoder *decoder, const struct task *task,
+				  struct conclusion *conclusion, struct error *error)
+{
+	return decoder_run_protocol(decoder, task, NULL, conclusion, error);
+}
+
+const struct decoder_type reference_decoder = {
+	.name = "reference",
+	.summary = "our own decoder, perfconform-dump, on the host or any --target",
+	.open = open_reference,
+	.decode = decode_with_reference,
+};

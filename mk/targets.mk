@@ -1,0 +1,103 @@
+# Builds $(BUILD)/targets/<target>/NAME for the host and for each of TARGETS that has a
+# cross compiler. The targets are the rows of harness/run/targets.def.
+#
+#   $(call target_program,NAME,SOURCES[,FLAGS[,TARGETS]])   static, with the portable library
+#   $(call target_plugin,NAME,SOURCES[,FLAGS[,TARGETS]])    a shared object, on its own
+#   $(call target_files,NAME)                               its paths, on each of BUILT_TARGETS
+#
+# Nothing is built until it is a prerequisite, as in `all: $(call target_files,NAME)`.
+
+TARGETS ?= ppc64 ppc s390x
+CROSS_CFLAGS ?= -O2
+CROSS_OBJECTS ?= $(BUILD)/cross
+
+# Each is name:triple:debian.
+TARGET_ROWS := $(shell grep ^TARGET harness/run/targets.def | cut -d'"' -f2,4,6 | tr '"' :)
+target_column = $(word $(2),$(subst :, ,$(filter $(1):%,$(TARGET_ROWS))))
+target_triple = $(call target_column,$(1),2)
+target_packages = gcc-$(call target_triple,$(1)) libc6-dev-$(call target_column,$(1),3)-cross
+KNOWN_TARGETS := $(foreach row,$(TARGET_ROWS),$(firstword $(subst :, ,$(row))))
+
+ifneq ($(filter-out host $(KNOWN_TARGETS),$(TARGETS)),)
+$(error unknown target $(filter-out host $(KNOWN_TARGETS),$(TARGETS)); \
+	the targets are $(KNOWN_TARGETS))
+endif
+
+HOST_MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null | \
+	sed 's/-.*//; s/^i.86$$/i686/; s/^armv.*/arm/; s/^ppc/powerpc/')
+HOST_TARGET := $(or $(strip $(foreach target,$(KNOWN_TARGETS),\
+	$(if $(filter $(HOST_MACHINE)-%,$(call target_triple,$(target))),$(target)))),host)
+
+# $(call finds_library,COMPILER,FILE). A cross compiler can be installed without its libc.
+finds_library = $(filter /%,$(shell $(1) -print-file-name=$(2) 2>/dev/null))
+FOREIGN_TARGETS := $(filter-out host $(HOST_TARGET),$(TARGETS))
+CROSS_TARGETS := $(strip $(foreach target,$(FOREIGN_TARGETS),\
+	$(if $(call finds_library,$(call target_triple,$(target))-gcc,libc.a),$(target))))
+MISSING_TARGETS := $(filter-out $(CROSS_TARGETS),$(FOREIGN_TARGETS))
+BUILT_TARGETS := $(HOST_TARGET) $(CROSS_TARGETS)
+
+# Some distributions ship no static libraries, and the host can do without.
+HOST_STATIC ?= $(if $(and $(call finds_library,$(CC),libc.a),\
+	$(call finds_library,$(CC),libzstd.a)),-static)
+
+on_host = $(if $(filter $(HOST_TARGET),$(1)),$(2),$(3))
+target_cc = $(call on_host,$(1),$(CC),$(call target_triple,$(1))-gcc)
+target_ar = $(call on_host,$(1),$(AR),$(call target_triple,$(1))-ar)
+target_flags = $(call on_host,$(1),$(HOST_FLAGS),$(BASE_FLAGS) $(CROSS_CFLAGS))
+target_link_flags = $(call on_host,$(1),$(CFLAGS) $(LDFLAGS) $(HOST_STATIC),-static)
+target_libs = $(call on_host,$(1),-lzstd)
+target_directory = $(call on_host,$(1),$(BUILD)/host,$(CROSS_OBJECTS)/$(1))
+target_library = $(call target_directory,$(1))/libportable.a
+target_files = $(foreach target,$(BUILT_TARGETS),$(BUILD)/targets/$(target)/$(1))
+
+# All that needs libc alone: only the listing's parser uses json-c.
+PORTABLE_SOURCES := $(filter-out generators/listing/parse.c generators/listing/lines.c,\
+	$(call sources_in,generators)) $(sort $(wildcard harness/decoders/reference/*.c))
+
+# TARGET, DIRECTORY, FLAGS
+define compile_rule
+$(2)/%.o: %.c
+	@mkdir -p $$(@D)
+	$$(call target_cc,$(1)) $$(call target_flags,$(1)) $(3) -MMD -MP -c $$< -o $$@
+endef
+
+# TARGET
+define library_rule
+$(call target_library,$(1)): $(PORTABLE_SOURCES:%.c=$(call target_directory,$(1))/%.o)
+	@rm -f $$@
+	@$$(call target_ar,$(1)) qcs $$@ $$^
+endef
+
+# TARGET, NAME, SOURCES, FLAGS, LINK FLAGS, LIBRARY
+define link_rule
+$(call compile_rule,$(1),$(call target_directory,$(1))/$(2),$(4))
+
+$(BUILD)/targets/$(1)/$(2): $(patsubst %.c,$(call target_directory,$(1))/$(2)/%.o,$(3)) $(6)
+	@mkdir -p $$(@D)
+	$$(call target_cc,$(1)) $(5) $$^ $(if $(6),$(call target_libs,$(1))) -o $$@
+endef
+
+chosen_targets = $(filter $(or $(1),%),$(BUILT_TARGETS))
+target_program = $(foreach target,$(call chosen_targets,$(4)),$(eval $(call link_rule,$(target),$(1),\
+	$(2),$(3),$$(call target_link_flags,$(target)),$(call target_library,$(target)))))
+# The program that loads a plug-in is not ours, and has no sanitizer's runtime.
+target_plugin = $(foreach target,$(call chosen_targets,$(4)),$(eval $(call link_rule,$(target),$(1),\
+	$(2),-fPIC -fno-sanitize=all $(3),-shared $$(call on_host,$(target),$$(LDFLAGS)))))
+
+$(foreach target,$(CROSS_TARGETS),\
+	$(eval $(call compile_rule,$(target),$(call target_directory,$(target)))))
+$(foreach target,$(BUILT_TARGETS),$(eval $(call library_rule,$(target))))
+
+$(call target_program,perfconform-dump,harness/decoders/reference/dump/main.c)
+ifneq ($(and $(wildcard harness/decoders/reference/dump/main.c),$(wildcard generators/container/*.c)),)
+all: $(call target_files,perfconform-dump)
+endif
+
+# The default targets are a wish, but ones that the user named are an order.
+.PHONY: missing-targets
+all: $(if $(MISSING_TARGETS),missing-targets)
+missing-targets:
+	@echo "No cross compiler for $(MISSING_TARGETS), so nothing is built to run there." \
+		"Run 'make deps', or install:" \
+		"$(foreach target,$(MISSING_TARGETS),$(call target_packages,$(target)))" >&2
+	@$(if $(filter file,$(origin TARGETS)),,exit 69)
