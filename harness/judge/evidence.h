@@ -8,10 +8,11 @@
 struct observation {
 	const struct key *field;
 	bool right;
-	struct span line;   /* all the bytes of its attr, feature or record */
-	uint64_t ordinal;   /* of that line among those of its kind */
-	size_t element;	    /* its index in the innermost array that it is in; 0 if none */
-	struct place place; /* within `line` */
+	struct span line;     /* all the bytes of its attr, feature or record */
+	uint64_t ordinal;     /* of that line among those of its kind */
+	uint64_t line_serial; /* from 1; the same for all values of one line */
+	size_t element;	      /* its index in the innermost array that it is in; 0 if none */
+	struct place place;   /* within `line` */
 
 	/* Of a number. `got` is whole, however narrow the field; a negative one has 64 bits. */
 	uint64_t expected, got;
@@ -47,8 +48,7 @@ struct evidence {
 	uint16_t *slots;       /* by key index: 1 + the index in `fields` */
 	size_t bytes_kept[2];  /* by `right` */
 	struct span last_line; /* our copy, which the observations of one line share */
-	uint64_t last_ordinal;
-	const uint8_t *last_source;
+	uint64_t last_serial;
 	struct arena arena;
 };
 

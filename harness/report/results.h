@@ -125,6 +125,8 @@ struct bit_map {
 	size_t wire_count;
 };
 
+#define STOPPED_BY_INTERRUPT "the run was interrupted"
+
 struct results {
 	char *decoder, *decoder_version;
 	char *target;

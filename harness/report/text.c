@@ -261,7 +261,7 @@ static void add_run(const struct page *page)
 {
 	struct tally all = tally_all(page->run);
 	/* A decoder that does not work at all has one fault, not one for each case. */
-	bool useless = page->run->stopped && !all.compared && !all.verdicts[VERDICT_PASS];
+	bool useless = page->run->stopped && strcmp(page->run->stopped, STOPPED_BY_INTERRUPT) != 0;
 
 	add_heading(page);
 	if (!useless || page->report->verbose) {

@@ -1,0 +1,241 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "generators/base/staging.h"
+#include "generators/base/text.h"
+#include "harness/cli/case_choice.h"
+#include "harness/cli/command.h"
+#include "harness/cli/decoder_choice.h"
+#include "harness/cli/terminal.h"
+#include "harness/judge/baseline.h"
+#include "harness/report/report.h"
+#include "harness/run/schedule.h"
+
+enum {
+	MOST_JOBS = 1024,
+	MOST_SHARDS = 65536,
+	PATH_SHOWN = 1000,
+};
+
+struct settings {
+	struct decoder_choice decoder;
+	struct case_choice cases;
+	struct schedule schedule;
+	struct strings formats;
+	const char *baseline;
+	bool update_baseline;
+	bool verbose;
+};
+
+/* All that a run holds. */
+struct run {
+	const struct settings *settings;
+	struct test_case *cases;
+	struct schedule schedule;
+	struct destinations destinations;
+	struct baseline baseline;
+	struct results results;
+};
+
+static bool option_one_order(const struct cli_option *option, const char *text, void *field,
+			     struct error *error)
+{
+	enum byte_order order = ORDER_LE;
+	bool *skips = field;
+
+	if (!option_order(option, text, &order, error))
+		return false;
+	skips[order] = false;
+	skips[other_order(order)] = true;
+	return true;
+}
+
+static bool option_shard(const struct cli_option *option, const char *text, void *field,
+			 struct error *error)
+{
+	const char *slash = strchr(text, '/');
+	struct schedule *schedule = field;
+	uint64_t shard = 0, count = 0;
+	char *first;
+	bool ok;
+
+	(void)option;
+	if (!slash)
+		return fail(error, EX_USAGE, "'%.200s' is not I/N, such as 1/4", text);
+	first = xasprintf("%.*s", (int)(slash - text), text);
+	ok = parse_bounded(slash + 1, 1, MOST_SHARDS, &count, error) &&
+	     parse_bounded(first, 1, count, &shard, error);
+	free(first);
+	schedule->shard = (unsigned)shard;
+	schedule->shard_count = (unsigned)count;
+	return ok;
+}
+
+static const char *format_names(size_t index)
+{
+	const struct report_format *format = report_formats;
+
+	for (; format->name && index; index--)
+		format++;
+	return format->name;
+}
+
+#define FIELD(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "order", .value = "ORDER", .help = "Judge only the twins of this byte order",
+	  .parse = option_one_order, .offset = FIELD(schedule.skips), .choices = order_choices },
+	{ "shard", .value = "I/N", .help = "Take every Nth case, starting with the Ith",
+	  .parse = option_shard, .offset = FIELD(schedule) },
+	{ "jobs", 'j', "N", "Decode this many files at once (default: one for each CPU)",
+	  option_unsigned, FIELD(schedule.jobs), .least = 1, .most = MOST_JOBS },
+	{ "baseline", .value = "FILE", .help = "Expect exactly the failures that this file lists",
+	  .parse = option_string, .offset = FIELD(baseline) },
+	{ "update-baseline", .help = "Rewrite the baseline with this run's failures",
+	  .parse = option_flag, .offset = FIELD(update_baseline) },
+	{ "format", .value = "FORMAT[=FILE]",
+	  .help = "Write this report to standard output or to a file; may be repeated",
+	  .parse = option_strings, .offset = FIELD(formats), .choices = format_names },
+	{ "verbose", 'v', .help = "List every failure, known ones too, and what was not shown",
+	  .parse = option_flag, .offset = FIELD(verbose) },
+	{ 0 },
+};
+
+static void show_progress(size_t done, size_t total, size_t failed)
+{
+	progress_show("%zu of %zu cases, %zu failed", done, total, failed);
+}
+
+static bool choose_cases(struct run *run, struct error *error)
+{
+	struct schedule *schedule = &run->schedule;
+	const struct test_case *all = suite_cases(&schedule->case_count);
+
+	run->cases = xcalloc(schedule->case_count, sizeof(*all));
+	memcpy(run->cases, all, schedule->case_count * sizeof(*all));
+	schedule->cases = run->cases;
+	run->results.corpus = xstrdup(suite_version());
+	if (!case_choice_apply(&run->settings->cases, run->cases, &schedule->case_count, error))
+		return false;
+	if (schedule->shard_count > schedule->case_count)
+		return fail(error, EX_USAGE, "--shard: there are fewer cases (%zu) than shards",
+			    schedule->case_count);
+	return true;
+}
+
+static bool choose_reports(struct run *run, struct error *error)
+{
+	for (size_t i = 0; i < run->settings->formats.count; i++)
+		if (!destinations_add(&run->destinations, run->settings->formats.items[i], error))
+			return false;
+	return true;
+}
+
+static bool load_baseline(struct run *run, struct error *error)
+{
+	const char *path = run->settings->baseline;
+	struct staging staging;
+	bool writable;
+
+	if (!path)
+		return !run->settings->update_baseline ||
+		       fail(error, EX_USAGE, "--update-baseline needs --baseline FILE");
+	run->results.baseline = printable_excerpt(span_of_string(path), PATH_SHOWN);
+	if (!run->settings->update_baseline)
+		return baseline_read_file(&run->baseline, path, error);
+	if (!strcmp(path, "-"))
+		return fail(error, EX_USAGE, "--update-baseline cannot rewrite standard input");
+	writable = staging_begin(&staging, path, error);
+	staging_end(&staging);
+	if (!writable)
+		return false;
+	return (access(path, F_OK) && errno == ENOENT) ||
+	       baseline_read_file(&run->baseline, path, error);
+}
+
+static bool judge_decoder(struct run *run, char *const *program, struct error *error)
+{
+	struct chosen_decoder chosen;
+	struct schedule schedule = run->schedule;
+	bool ok;
+
+	schedule.decoder = &chosen.decoder;
+	schedule.progress = show_progress;
+	ok = chosen_decoder_open(&chosen, &run->settings->decoder, program, error) &&
+	     schedule_run(&schedule, &run->results, error);
+	chosen_decoder_close(&chosen);
+	progress_clear();
+	decoder_choice_set_rerun(&run->settings->decoder, program, &run->results);
+	return ok;
+}
+
+static bool rewrite_baseline(struct run *run, struct error *error)
+{
+	struct buffer text = { 0 };
+	bool ok;
+
+	if (!baseline_update(&run->baseline, &run->results, error))
+		return false;
+	baseline_print(&text, &run->baseline);
+	ok = replace_file(run->settings->baseline, span_of_buffer(&text), error);
+	buffer_release(&text);
+	return ok;
+}
+
+/* A baseline that cannot be rewritten does not cost the report. */
+static bool conclude(struct run *run, struct error *error)
+{
+	const struct report report = { &run->results, 1, .verbose = run->settings->verbose };
+	bool updated = !run->settings->update_baseline || rewrite_baseline(run, error);
+
+	baseline_apply(&run->baseline, &run->results);
+	return report_send(&report, &run->destinations, error) && updated &&
+	       (!report_status(&report) || fail_nonconforming(error));
+}
+
+static bool run_decoder(void *context, const struct arguments *arguments, struct error *error)
+{
+	const struct settings *settings = context;
+	struct run run = { .settings = settings, .schedule = settings->schedule };
+	bool ok = choose_cases(&run, error) && choose_reports(&run, error) &&
+		  load_baseline(&run, error) && judge_decoder(&run, arguments->program, error) &&
+		  conclude(&run, error);
+
+	results_release(&run.results);
+	baseline_release(&run.baseline);
+	destinations_release(&run.destinations);
+	free(run.cases);
+	return ok;
+}
+
+static const struct option_group groups[] = {
+	{ decoder_choice_options, FIELD(decoder) },
+	{ case_choice_options, FIELD(cases) },
+	{ options, 0 },
+	{ 0 },
+};
+
+const struct command run_command = {
+	.name = "run",
+	.summary = "Judge a decoder on the cases, in both byte orders",
+	.usage = "[OPTION]... -- COMMAND...\n"
+		 "[OPTION]... --perf PATH\n"
+		 "[OPTION]... --decoder NAME[:VARIANT] [-- TOOL]",
+	.description =
+		"Writes each case as a little-endian and a big-endian file, runs the decoder on "
+		"each, and compares what it prints with the values that the file was made from.\n\n"
+		"COMMAND gets the file's path as its last argument, or in place of {}. It prints a "
+		"listing and exits 0, or refuses the file with exit status 65. A binary for another "
+		"architecture runs under qemu-user.",
+	.examples = "# Judge the installed perf on branch stacks\n"
+		    "perfconform run --perf perf --only 'branch/*'\n"
+		    "# Judge the reference decoder on big-endian PowerPC\n"
+		    "perfconform run --decoder reference --target ppc64\n"
+		    "# Judge a parser of your own, which prints only branches\n"
+		    "perfconform run --shows 'sample.branches.*' -- ./my-parser --json\n",
+	.groups = groups,
+	.settings_size = sizeof(struct settings),
+	.takes_program = true,
+	.run = run_decoder,
+};

@@ -1,0 +1,237 @@
+#include "harness/judge/compare.h"
+
+/* The comparison of one line. */
+struct walk {
+	struct comparison *comparison;
+	const struct line *line;
+	uint64_t ordinal;
+	bool trying; /* only `differs` is wanted */
+	bool differs;
+};
+
+static void compare_value(struct walk *walk, const struct step *at, const struct value *expected,
+			  const struct value *got);
+
+static bool same_name(const char *a, const char *b)
+{
+	return a == b || !strcmp(a, b);
+}
+
+/* Members mostly come in the order of their keys, so each search starts after the last find. */
+static const struct key *find_key(const struct key *parent, const char *name,
+				  const struct key **hint)
+{
+	const struct key *key =
+		*hint && same_name((*hint)->name, name) ? *hint : key_child(parent, name);
+
+	if (key)
+		*hint = key->next;
+	return key;
+}
+
+static const struct value *find_member(const struct value *object, const char *name,
+				       const struct value **hint)
+{
+	const struct value *member =
+		*hint && same_name((*hint)->key, name) ? *hint : value_member(object, name);
+
+	if (member)
+		*hint = member->next;
+	return member;
+}
+
+static void note_difference(struct walk *walk, const struct step *at, const struct value *expected,
+			    const struct value *got)
+{
+	walk->differs = true;
+	if (!walk->trying)
+		misses_add(&walk->comparison->misses,
+			   &(struct difference){ at, walk->line, expected, got });
+}
+
+static void note_compared(struct walk *walk, const struct key *key)
+{
+	struct comparison *comparison = walk->comparison;
+
+	if (walk->trying)
+		return;
+	comparison->compared++;
+	comparison->focus_compared += selection_of(comparison->focus, key) != UNSELECTED;
+}
+
+static void pass_over(struct comparison *comparison, const struct key *key,
+		      const struct value *value)
+{
+	if (comparison->unseen_focus || !key || !selection_of(comparison->focus, key))
+		return;
+	if (!value_first(value))
+		comparison->unseen_focus = key;
+	for_each_value(child, value)
+		pass_over(comparison, child->key ? key_child(key, child->key) : key, child);
+}
+
+/*
+ * Respells a loose value as the expected one is spelled, so that neither a report
+ * nor a digest depends on how a decoder writes numbers.
+ */
+static bool respell(const struct key *key, const struct value *expected, const struct value *got,
+		    struct arena *scratch, struct value *exact)
+{
+	*exact = (struct value){ .type = expected->type, .place = expected->place };
+	if (expected->type == VALUE_TEXT)
+		return value_to_text(got, scratch, &exact->span);
+	if (expected->type == VALUE_BYTES)
+		return value_to_bytes(got, scratch, &exact->span);
+	return value_to_number(got, key->width, &exact->number) == NUMBER_OK ||
+	       value_to_number(got, 64, &exact->number) == NUMBER_OK;
+}
+
+static size_t innermost_index(const struct step *at)
+{
+	while (at->outer && !at->indexed)
+		at = at->outer;
+	return at->outer ? (size_t)at->index : 0;
+}
+
+static void observe(const struct walk *walk, const struct step *at, const struct value *expected,
+		    const struct value *answer, bool right)
+{
+	struct observation seen = {
+		.field = at->key,
+		.right = right,
+		.line = walk->line->bytes,
+		.ordinal = walk->ordinal,
+		.line_serial = walk->comparison->lines,
+		.element = innermost_index(at),
+		.place = expected->place,
+		.answered = answer != NULL,
+	};
+
+	if (expected->type == VALUE_NUMBER) {
+		seen.expected = expected->number;
+		seen.got = answer ? answer->number : 0;
+	} else {
+		seen.expected_bytes = expected->span;
+		seen.got_bytes = answer ? answer->span : (struct span){ 0 };
+	}
+	walk->comparison->observe(walk->comparison->observer_context, &seen);
+}
+
+static void compare_leaf(struct walk *walk, const struct step *at, const struct value *expected,
+			 const struct value *got)
+{
+	const struct value *answer = expected;
+	struct value exact;
+	bool right = true;
+
+	if (got != expected) {
+		answer = respell(at->key, expected, got, walk->comparison->scratch, &exact) ?
+				 &exact :
+				 NULL;
+		right = answer &&
+			(expected->type == VALUE_NUMBER ? answer->number == expected->number :
+							  span_equal(answer->span, expected->span));
+	}
+	note_compared(walk, at->key);
+	if (!right)
+		note_difference(walk, at, expected, answer ? answer : got);
+	if (walk->comparison->observe && !walk->trying)
+		observe(walk, at, expected, answer, right);
+}
+
+static void compare_array(struct walk *walk, const struct step *at, const struct value *expected,
+			  const struct value *got)
+{
+	const struct value *wanted = expected->first, *given = value_first(got);
+	struct step element = { at->outer, at->key, true, 0 };
+
+	/* That it is empty is the one thing to be known about an empty array. */
+	if (!wanted)
+		note_compared(walk, at->key);
+	if (got != expected && value_count(got) != value_count(expected))
+		note_difference(walk, at, expected, got);
+	for (; wanted && given; wanted = wanted->next, given = given->next, element.index++)
+		compare_value(walk, &element, wanted, given);
+}
+
+/* A surplus scalar is harmless: many decoders print a zero. Surplus elements are not. */
+static void look_for_surplus(struct walk *walk, const struct step *at, const struct value *expected,
+			     const struct value *got)
+{
+	for_each_value(member, got) {
+		struct step step = { .outer = at };
+
+		if (!value_first(member) || value_member(expected, member->key))
+			continue;
+		step.key = key_child(at->key, member->key);
+		if (!step.key || !selection_of(walk->comparison->shows, step.key))
+			continue;
+		if (step.key->array && member->type == VALUE_ARRAY)
+			note_difference(walk, &step, NULL, member);
+		else if (!step.key->array && member->type == VALUE_OBJECT)
+			look_for_surplus(walk, &step, NULL, member);
+	}
+}
+
+static void compare_object(struct walk *walk, const struct step *at, const struct value *expected,
+			   const struct value *got)
+{
+	const struct value *next_member = value_first(got);
+	const struct key *next_key = at->key->first;
+
+	for_each_value(member, expected) {
+		struct step step = { at, find_key(at->key, member->key, &next_key), false, 0 };
+		const struct value *given = find_member(got, member->key, &next_member);
+
+		/* "kind" and a feature's "name" have no key: they chose the line. */
+		if (step.key)
+			compare_value(walk, &step, member, given);
+	}
+	if (got != expected)
+		look_for_surplus(walk, at, expected, got);
+}
+
+static void compare_value(struct walk *walk, const struct step *at, const struct value *expected,
+			  const struct value *got)
+{
+	struct comparison *comparison = walk->comparison;
+	enum selected shown = selection_of(comparison->shows, at->key);
+
+	if (!shown || (shown == SELECTED_OR_NULL && value_is(got, VALUE_NULL)) ||
+	    (!got && comparison->may_omit)) {
+		if (!walk->trying)
+			pass_over(comparison, at->key, expected);
+	} else if (expected->type != VALUE_ARRAY && expected->type != VALUE_OBJECT) {
+		compare_leaf(walk, at, expected, got);
+	} else if (got && got->type != expected->type) {
+		note_difference(walk, at, expected, got);
+	} else if (expected->type == VALUE_ARRAY) {
+		compare_array(walk, at, expected, got);
+	} else {
+		compare_object(walk, at, expected, got);
+	}
+}
+
+void compare_line(struct comparison *comparison, const struct step *at, const struct line *expected,
+		  const struct value *got)
+{
+	struct walk walk = { .comparison = comparison, .line = expected, .ordinal = at->index };
+
+	comparison->lines++;
+	compare_object(&walk, at, expected->value, got);
+}
+
+bool line_agrees(struct comparison *comparison, const struct step *at, const struct line *expected,
+		 const struct value *got)
+{
+	struct walk walk = { .comparison = comparison, .line = expected, .trying = true };
+
+	compare_object(&walk, at, expected->value, got);
+	return !walk.differs;
+}
+
+void pass_over_line(struct comparison *comparison, const struct key *key,
+		    const struct line *expected)
+{
+	pass_over(comparison, key, expected->value);
+}

@@ -1,0 +1,32 @@
+/* One line of a decoder's against the line that it should have been. */
+#ifndef HARNESS_JUDGE_COMPARE_H
+#define HARNESS_JUDGE_COMPARE_H
+
+#include "generators/format/selection.h"
+#include "harness/judge/evidence.h"
+#include "harness/judge/misses.h"
+
+struct comparison {
+	const struct selection *shows, *focus;
+	bool may_omit; /* leaving a member out is no fault, since it invents nothing */
+	observer *observe;
+	void *observer_context;
+	struct arena *scratch;
+
+	/* What has been found so far. */
+	struct misses misses;
+	uint64_t lines, compared, focus_compared;
+	const struct key *unseen_focus; /* the first focus value that was undeclared or null */
+};
+
+/* `got` may be the expected tree itself, which only counts and observes it. */
+void compare_line(struct comparison *comparison, const struct step *at, const struct line *expected,
+		  const struct value *got);
+/* Whether compare_line() would find nothing wrong. It notes nothing. */
+bool line_agrees(struct comparison *comparison, const struct step *at, const struct line *expected,
+		 const struct value *got);
+/* For a line of a kind that the decoder does not show. */
+void pass_over_line(struct comparison *comparison, const struct key *key,
+		    const struct line *expected);
+
+#endif

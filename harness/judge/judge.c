@@ -1,0 +1,180 @@
+#include "harness/judge/judge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+#include "generators/listing/parse.h"
+#include "harness/judge/pairing.h"
+#include "harness/judge/shown.h"
+
+enum {
+	EXCERPT_SIZE = 48
+};
+
+struct judge {
+	enum expectation expect;
+	struct comparison comparison;
+	struct pairing pairing;
+	struct arena scratch;
+	uint64_t line_number;
+	bool printed;
+	char *garbage;	    /* what is wrong with the first line that is no listing's */
+	bool after_garbage; /* more came after that line */
+};
+
+struct judge *judge_new(const struct terms *terms)
+{
+	struct judge *judge = xcalloc(1, sizeof(*judge));
+	bool damaged = terms->expect != EXPECT_VALUES;
+
+	judge->expect = terms->expect;
+	judge->comparison = (struct comparison){
+		.shows = terms->shows,
+		.focus = terms->focus,
+		.may_omit = damaged,
+		.observe = terms->observe,
+		.observer_context = terms->observer_context,
+		.scratch = &judge->scratch,
+	};
+	judge->pairing = (struct pairing){
+		.expected = terms->expected,
+		.comparison = &judge->comparison,
+		.may_skip = damaged,
+	};
+	return judge;
+}
+
+/* False once there is no point in looking at more. */
+static bool begin_line(struct judge *judge)
+{
+	judge->printed = true;
+	judge->after_garbage = judge->garbage != NULL;
+	arena_reset(&judge->scratch);
+	return !judge->garbage;
+}
+
+static void take_tree(struct judge *judge, const struct value *line)
+{
+	if (value_string_of(line, "kind"))
+		pairing_take(&judge->pairing, line);
+	else
+		judge->garbage = xasprintf("line %" PRIu64 " has no \"kind\"", judge->line_number);
+}
+
+bool judge_take_line(void *context, const struct value *line)
+{
+	struct judge *judge = context;
+
+	judge->line_number++;
+	if (begin_line(judge))
+		take_tree(judge, line);
+	return true;
+}
+
+static void take_unparsed(struct judge *judge, struct span text)
+{
+	struct error error;
+	const struct value *line = parse_object(text, &judge->scratch, &error);
+	char *excerpt;
+
+	if (line) {
+		take_tree(judge, line);
+		return;
+	}
+	excerpt = printable_excerpt(text, EXCERPT_SIZE);
+	judge->garbage =
+		xasprintf("line %" PRIu64 ": %s: %s", judge->line_number, error.message, excerpt);
+	free(excerpt);
+}
+
+bool judge_take_text(void *context, struct span text)
+{
+	struct judge *judge = context;
+
+	judge->line_number++;
+	text = trim_line(text);
+	if (text.size && begin_line(judge) && !pairing_take_verbatim(&judge->pairing, text))
+		take_unparsed(judge, text);
+	return true;
+}
+
+static void decide(struct outcome *outcome, enum verdict verdict, const char *detail)
+{
+	outcome->verdict = verdict;
+	outcome->detail = detail && *detail ? xstrdup(detail) : NULL;
+}
+
+static void decide_on_values(struct judge *judge, struct outcome *outcome)
+{
+	const struct comparison *found = &judge->comparison;
+	bool focused = !selection_is_empty(found->focus);
+
+	pairing_finish(&judge->pairing);
+	if (found->misses.count && !judge->printed) {
+		decide(outcome, VERDICT_GARBLED, "it printed nothing, and exited 0");
+	} else if (found->misses.count) {
+		decide(outcome, VERDICT_WRONG, NULL);
+	} else if (found->unseen_focus) {
+		outcome->verdict = VERDICT_NOT_SHOWN;
+		outcome->detail = xasprintf("%s is undeclared or null", found->unseen_focus->path);
+	} else if (!(focused ? found->focus_compared : found->compared)) {
+		decide(outcome, VERDICT_NOT_SHOWN, "it shows no value that the case is about");
+	} else {
+		decide(outcome, VERDICT_PASS, NULL);
+	}
+}
+
+static void decide_on_damage(const struct judge *judge, bool refused, struct outcome *outcome)
+{
+	if (judge->comparison.misses.count)
+		decide(outcome, VERDICT_WRONG,
+		       "it printed values that are not in the damaged file");
+	else if (judge->expect == EXPECT_REFUSE && !refused)
+		decide(outcome, VERDICT_WRONG, "it accepted a file that it must refuse");
+	else
+		decide(outcome, VERDICT_PASS, refused ? "refused" : "recovered");
+}
+
+static void decide_on_ending(struct judge *judge, const struct conclusion *conclusion,
+			     struct outcome *outcome)
+{
+	static const enum verdict abrupt[] = {
+		[DECODER_CRASHED] = VERDICT_CRASH,
+		[DECODER_TIMED_OUT] = VERDICT_TIMEOUT,
+		[DECODER_GARBLED] = VERDICT_GARBLED,
+		[DECODER_INTERRUPTED] = VERDICT_NOT_RUN,
+	};
+	bool refused = conclusion->kind == DECODER_REFUSED;
+
+	if (!refused && conclusion->kind != DECODER_FINISHED)
+		decide(outcome, abrupt[conclusion->kind], conclusion->detail);
+	else if (refused && judge->expect == EXPECT_VALUES)
+		decide(outcome, VERDICT_REFUSED, conclusion->detail);
+	/* A decoder that gives up may do so in the middle of a line. */
+	else if (judge->garbage && (!refused || judge->after_garbage))
+		decide(outcome, VERDICT_GARBLED, judge->garbage);
+	else if (judge->expect == EXPECT_VALUES)
+		decide_on_values(judge, outcome);
+	else
+		decide_on_damage(judge, refused, outcome);
+}
+
+void judge_conclude(struct judge *judge, const struct conclusion *conclusion,
+		    struct outcome *outcome)
+{
+	struct outcome discarded = { 0 };
+
+	*outcome = (struct outcome){ .selected = true };
+	decide_on_ending(judge, conclusion, outcome);
+	/* How much a dying decoder got out depends on its buffers, so none of it counts. */
+	if (outcome->verdict == VERDICT_WRONG || !verdict_is_failure(outcome->verdict))
+		outcome->compared = judge->comparison.compared;
+	misses_move(&judge->comparison.misses,
+		    outcome->verdict == VERDICT_WRONG ? outcome : &discarded);
+	outcome_release(&discarded);
+	pairing_release(&judge->pairing);
+	arena_release(&judge->scratch);
+	free(judge->garbage);
+	free(judge);
+}

@@ -1,0 +1,203 @@
+#include "harness/judge/misses.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+#include "generators/listing/print.h"
+
+/* FNV-1a. Baselines store digests, so what goes into one must never change. */
+static const uint64_t digest_start = 0xcbf29ce484222325, digest_prime = 0x100000001b3;
+
+static uint64_t digest_more(uint64_t digest, struct span bytes)
+{
+	for (size_t i = 0; i < bytes.size; i++)
+		digest = (digest ^ bytes.bytes[i]) * digest_prime;
+	return digest;
+}
+
+static void add_place(struct buffer *out, const struct step *step)
+{
+	if (step->outer) {
+		add_place(out, step->outer);
+		buffer_add_char(out, '.');
+	}
+	buffer_add_string(out, step->outer ? step->key->name : step->key->path);
+	if (step->indexed) {
+		buffer_add_char(out, '[');
+		buffer_add_decimal(out, step->index);
+		buffer_add_char(out, ']');
+	}
+}
+
+/* A line, object or array goes by its shape: what is inside has misses of its own. */
+static bool add_shape(struct buffer *out, const struct step *at, const struct value *value)
+{
+	if (!value)
+		buffer_add_string(out, "nothing");
+	else if (value->type == VALUE_OBJECT)
+		buffer_add_string(out, at->outer ? "an object" : "a line");
+	else if (value->type == VALUE_ARRAY)
+		buffer_printf(out, "an array of %zu", value_count(value));
+	else
+		return false;
+	return true;
+}
+
+static char *describe(const struct step *at, const struct value *value)
+{
+	struct buffer text = { 0 };
+
+	if (value_is(value, VALUE_NUMBER) && value->place.width == 64)
+		buffer_add_hex(&text, value->number);
+	else if (!add_shape(&text, at, value))
+		return value_excerpt(value);
+	return buffer_detach(&text);
+}
+
+static bool is_string(const struct value *value)
+{
+	return value_is(value, VALUE_TEXT) || value_is(value, VALUE_BYTES);
+}
+
+/* A long string is shown from shortly before where it goes wrong. */
+static size_t common_start(const struct value *expected, const struct value *got)
+{
+	enum {
+		CONTEXT = 8,
+		SHOWN_ANYWAY = 24
+	};
+	size_t same = 0;
+
+	if (!is_string(expected) || !value_is(got, expected->type))
+		return 0;
+	while (same < MIN(expected->span.size, got->span.size) &&
+	       expected->span.bytes[same] == got->span.bytes[same])
+		same++;
+	return same > SHOWN_ANYWAY ? same - CONTEXT : 0;
+}
+
+static char *describe_from(const struct step *at, const struct value *value, size_t start)
+{
+	struct value rest;
+	char *excerpt, *text;
+
+	if (!start)
+		return describe(at, value);
+	rest = *value;
+	rest.span = (struct span){ value->span.bytes + start, value->span.size - start };
+	excerpt = describe(at, &rest);
+	text = xasprintf("%s from byte %zu", excerpt, start);
+	free(excerpt);
+	return text;
+}
+
+static void locate(struct miss *miss, const struct line *line, const struct value *value,
+		   size_t start)
+{
+	size_t offset = value->place.offset + start, size = 0;
+
+	if (value->type == VALUE_NUMBER)
+		size = value->place.size;
+	else if (is_string(value))
+		size = MIN(value->span.size - start, (size_t)MISS_BYTES_MAX);
+	if (!size || offset + size > line->bytes.size)
+		return;
+	/* Some strings, such as a feature's name, are not stored as such. */
+	if (is_string(value) &&
+	    memcmp(line->bytes.bytes + offset, value->span.bytes + start, size) != 0)
+		return;
+	memcpy(miss->bytes, line->bytes.bytes + offset, size);
+	miss->byte_count = (unsigned)size;
+	miss->offset = line_offset_of(line, value) + start;
+	if (value->type == VALUE_NUMBER) {
+		miss->shift = value->place.shift;
+		miss->width = value->place.width;
+	}
+	if (line->origin.packed)
+		miss->within = xstrdup("unpacked data");
+	else if (line->origin.part)
+		miss->within = xasprintf("data.%" PRIu32, line->origin.part - 1);
+}
+
+static struct miss first_miss(const struct difference *difference)
+{
+	size_t start = common_start(difference->expected, difference->got);
+	struct buffer place = { 0 };
+	struct miss miss = {
+		.field = xstrdup(difference->at->key->path),
+		.expected = describe_from(difference->at, difference->expected, start),
+		.got = describe_from(difference->at, difference->got, start),
+		.digest = digest_start,
+	};
+
+	add_place(&place, difference->at);
+	miss.place = buffer_detach(&place);
+	if (difference->expected)
+		locate(&miss, difference->line, difference->expected, start);
+	return miss;
+}
+
+void misses_add(struct misses *misses, const struct difference *difference)
+{
+	size_t index = difference->at->key->index;
+	struct buffer *text = &misses->text;
+	struct miss *miss;
+
+	if (!misses->slots)
+		misses->slots = xcalloc(key_count(), sizeof(*misses->slots));
+	if (!misses->slots[index]) {
+		APPEND(misses->list, misses->count) = first_miss(difference);
+		misses->slots[index] = (uint16_t)misses->count;
+	}
+	text->size = 0;
+	add_place(text, difference->at);
+	buffer_add_char(text, '=');
+	if (!add_shape(text, difference->at, difference->got))
+		print_value(text, difference->got);
+	buffer_add_char(text, '\n');
+
+	miss = &misses->list[misses->slots[index] - 1];
+	miss->count++;
+	miss->digest = digest_more(miss->digest, span_of_buffer(text));
+}
+
+void misses_move(struct misses *misses, struct outcome *outcome)
+{
+	outcome->misses = misses->list;
+	outcome->miss_count = misses->count;
+	free(misses->slots);
+	buffer_release(&misses->text);
+	*misses = (struct misses){ 0 };
+}
+
+static enum dependence dependence_of_miss(const struct miss *miss, const struct outcome *twin)
+{
+	const struct miss *same = outcome_miss(twin, miss->field);
+
+	/* A twin that crashed gave no value, whether the same or another. */
+	if (verdict_is_failure(twin->verdict) && twin->verdict != VERDICT_WRONG)
+		return DEPENDENCE_UNKNOWN;
+	return same && same->digest == miss->digest ? ORDER_INDEPENDENT : ORDER_DEPENDENT;
+}
+
+void settle_dependence(struct case_result *result)
+{
+	for_each_order(order) {
+		struct outcome *outcome = &result->outcomes[order];
+		const struct outcome *twin = &result->outcomes[other_order(order)];
+		bool untried = twin->verdict == VERDICT_NOT_RUN ||
+			       (result->damaged && twin->verdict == VERDICT_NOT_SHOWN);
+
+		if (untried || outcome->verdict == VERDICT_NOT_RUN ||
+		    !verdict_is_failure(outcome->verdict))
+			continue;
+		for (size_t i = 0; i < outcome->miss_count; i++)
+			outcome->misses[i].dependence =
+				dependence_of_miss(&outcome->misses[i], twin);
+		if (!outcome->miss_count)
+			outcome->dependence = twin->verdict == outcome->verdict ?
+						      ORDER_INDEPENDENT :
+						      ORDER_DEPENDENT;
+	}
+}

@@ -1,0 +1,39 @@
+/* Differences, folded into one miss for each field. */
+#ifndef HARNESS_JUDGE_MISSES_H
+#define HARNESS_JUDGE_MISSES_H
+
+#include "generators/format/keys.h"
+#include "generators/format/line.h"
+#include "harness/report/results.h"
+
+/* The way from a line down to one of its values, innermost first. */
+struct step {
+	const struct step *outer; /* NULL for the line itself */
+	const struct key *key;
+	bool indexed;
+	uint64_t index;
+};
+
+struct difference {
+	const struct step *at;
+	const struct line *line;      /* NULL for a surplus line */
+	const struct value *expected; /* NULL if it is surplus */
+	const struct value *got;      /* NULL if it is missing; else respelled, if it can be read */
+};
+
+/* All zero is empty. */
+struct misses {
+	struct miss *list; /* by first appearance */
+	size_t count;
+	uint16_t *slots; /* by key index: 1 + the index in `list` */
+	struct buffer text;
+};
+
+void misses_add(struct misses *misses, const struct difference *difference);
+/* Hands the list over, and frees the rest. */
+void misses_move(struct misses *misses, struct outcome *outcome);
+
+/* Says of each failure of a case whether its twin shares it. */
+void settle_dependence(struct case_result *result);
+
+#endif

@@ -1,0 +1,11 @@
+/* Narrowing what a decoder is held to. */
+#ifndef HARNESS_JUDGE_SHOWN_H
+#define HARNESS_JUDGE_SHOWN_H
+
+#include "generators/format/selection.h"
+
+bool selection_is_empty(const struct selection *selection);
+/* A new selection in which each field has the weaker of its two marks. */
+struct selection selection_common(const struct selection *a, const struct selection *b);
+
+#endif

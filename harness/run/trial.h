@@ -1,0 +1,32 @@
+/* One decoder, one file, one verdict. Safe in any thread. */
+#ifndef HARNESS_RUN_TRIAL_H
+#define HARNESS_RUN_TRIAL_H
+
+#include "harness/judge/judge.h"
+
+struct trial {
+	const struct decoder *decoder;
+	observer *observe; /* may be NULL; evidence_add() is one */
+	void *observer_context;
+
+	/* The results. The caller releases the outcome, after a failure too. */
+	struct outcome outcome;
+	bool runaway; /* the decoder hung or flooded */
+};
+
+/* A file that is already in place. */
+struct exhibit {
+	const char *directory; /* absolute and private; it holds "perf.data" */
+	uint64_t size;	       /* unpacked, roughly: a large file earns more time and output */
+	struct expected expected;
+	enum expectation expect;
+	const struct selection *focus; /* if it is empty, all that the decoder shows */
+};
+
+/* These fail only for a fault of the setup or of the listing, never for one of the decoder. */
+bool trial_of_file(struct trial *trial, const struct exhibit *exhibit, struct error *error);
+/* Writes the file, judges it and removes it. A damaged one comes after its control. */
+bool trial_of_case(struct trial *trial, const struct loaded_case *loaded, enum byte_order order,
+		   struct error *error);
+
+#endif
