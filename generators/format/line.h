@@ -19,7 +19,8 @@ struct line {
 	struct value *value;
 	struct span bytes; /* what the places in `value` refer to */
 	struct origin origin;
-	size_t event; /* the index of the attr that a sample belongs to */
+	size_t event;  /* the index of the attr that a sample belongs to */
+	uint64_t time; /* of a sample, even a skimmed one; 0 if it has none */
 	struct branch_stack branches;
 };
 

@@ -1,0 +1,98 @@
+#include "harness/decoders/reference/dump.h"
+
+#include <stdlib.h>
+
+#include "generators/listing/print.h"
+#include "harness/decoders/reference/format.h"
+
+enum {
+	LINES_BETWEEN_PROGRESS = 1024
+};
+
+static bool take_listing_line(struct dump *dump, const struct line *line, struct error *error)
+{
+	(void)error;
+	print_line(&dump->output->pending, line->value);
+	return true;
+}
+
+static const struct dump_format listing_format = { .name = "listing", .take = take_listing_line };
+
+static const struct dump_format *const formats[] = {
+	&listing_format,
+	&brstack_format,
+	&csv_format,
+	&counters_format,
+};
+
+const char *dump_format_name(size_t index)
+{
+	return index < ARRAY_SIZE(formats) ? formats[index]->name : NULL;
+}
+
+const struct line *next_skimmed_sample(struct reader *reader)
+{
+	const struct line *line;
+
+	do
+		line = reader_next(reader);
+	while (line && line->value);
+	return line;
+}
+
+static bool take_lines(struct dump *dump, const struct dump_format *format, struct error *error)
+{
+	const struct line *(*next)(struct reader *) =
+		format->only_branches ? next_skimmed_sample : reader_next;
+	const struct dump_request *request = dump->request;
+	const struct line *line;
+	bool any_stack = false;
+
+	for (uint64_t count = 0; (line = next(dump->reader)); count++) {
+		if (!format->take(dump, line, error) || !output_drain(dump->output, error))
+			return false;
+		any_stack |= line->branches.entries != NULL;
+		if (request->progress && count % LINES_BETWEEN_PROGRESS == 0)
+			request->progress(reader_progress(dump->reader));
+	}
+	if (format->only_branches && !any_stack)
+		warn_through(request->warn, "%s: no sample has a branch stack (perf record -b)",
+			     dump->name);
+	return true;
+}
+
+static bool print_recording(struct dump *dump, const struct dump_format *format,
+			    struct error *error)
+{
+	bool ok;
+
+	dump->state = xcalloc(1, format->state_size + 1);
+	if (format->only_branches)
+		reader_skim_samples(dump->reader);
+	if (format->begin)
+		format->begin(dump);
+	ok = take_lines(dump, format, error) && (!format->finish || format->finish(dump, error)) &&
+	     output_flush(dump->output, error);
+	if (format->release)
+		format->release(dump->state);
+	free(dump->state);
+	return ok;
+}
+
+bool dump_recording(const struct dump_request *request, struct output *output, struct error *error)
+{
+	struct dump dump = {
+		.request = request,
+		.name = strcmp(request->path, "-") ? request->path : "standard input",
+		.reader = reader_open(request->path, request->warn, error),
+		.output = output,
+	};
+	struct error unheard;
+
+	if (!dump.reader)
+		return false;
+	if (print_recording(&dump, formats[request->format], error))
+		return reader_close(dump.reader, error);
+	reader_close(dump.reader, &unheard);
+	return false;
+}

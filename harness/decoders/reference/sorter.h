@@ -1,0 +1,25 @@
+/*
+ * Puts pieces of text in order of time, keeping the order of equals. What does not
+ * fit in memory waits in a temporary file, as sorted runs that are merged at the end.
+ */
+#ifndef HARNESS_DECODERS_REFERENCE_SORTER_H
+#define HARNESS_DECODERS_REFERENCE_SORTER_H
+
+#include "generators/base/output.h"
+
+/* Set `memory_limit` and zero the rest. */
+struct sorter {
+	size_t memory_limit;
+	struct buffer text;
+	struct piece *pieces;
+	size_t piece_count;
+	struct output spill;
+	struct run *runs;
+	size_t run_count;
+};
+
+bool sorter_add(struct sorter *sorter, uint64_t time, struct span text, struct error *error);
+bool sorter_finish(struct sorter *sorter, struct output *output, struct error *error);
+void sorter_release(struct sorter *sorter);
+
+#endif
