@@ -169,3 +169,37 @@ void buffer_add_shell_word(struct buffer *buffer, const char *word)
 		buffer_add_string(buffer, word);
 	buffer_release(&shown);
 }
+
+size_t buffer_column(const struct buffer *out)
+{
+	size_t column = 0;
+
+	while (column < out->size && out->bytes[out->size - column - 1] != '\n')
+		column++;
+	return column;
+}
+
+void buffer_add_wrapped(struct buffer *out, const char *text, size_t indent, size_t width)
+{
+	bool first = true;
+
+	for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+		size_t length = strcspn(text, " \n");
+		size_t column = buffer_column(out);
+
+		if (!length) {
+			buffer_add_char(out, *text++);
+			first = true;
+			continue;
+		}
+		if (first ? column > indent : column + 1 + length > width) {
+			buffer_add_char(out, '\n');
+			column = 0;
+		}
+		buffer_fill(out, ' ', first || !column ? indent - column : 1);
+		buffer_add(out, text, length);
+		text += length;
+		first = false;
+	}
+	buffer_add_char(out, '\n');
+}

@@ -34,4 +34,9 @@ char *printable_excerpt(struct span text, size_t limit);
 /* Adds one word of a shell command, quoted if it needs to be. */
 void buffer_add_shell_word(struct buffer *buffer, const char *word);
 
+/* The bytes since the last newline. */
+size_t buffer_column(const struct buffer *out);
+/* Adds words from column `indent` on, in lines of `width` columns, and ends the last line. */
+void buffer_add_wrapped(struct buffer *out, const char *text, size_t indent, size_t width);
+
 #endif

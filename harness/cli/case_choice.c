@@ -14,7 +14,7 @@ const struct cli_option case_choice_options[] = {
 	{ 0 },
 };
 
-static bool matches_any(const struct strings *patterns, const char *name)
+bool case_patterns_match(const struct strings *patterns, const char *name)
 {
 	for (size_t i = 0; i < patterns->count; i++)
 		if (!fnmatch(patterns->items[i], name, 0))
@@ -22,8 +22,8 @@ static bool matches_any(const struct strings *patterns, const char *name)
 	return false;
 }
 
-static bool check_pattern(const char *pattern, const struct test_case *cases, size_t count,
-			  struct error *error)
+bool case_pattern_check(const char *pattern, const struct test_case *cases, size_t count,
+			struct error *error)
 {
 	struct suggestion suggestion = { .typed = pattern };
 	struct arena areas = { 0 };
@@ -58,7 +58,7 @@ static bool check_patterns(const char *option, const struct strings *patterns,
 			   const struct test_case *cases, size_t count, struct error *error)
 {
 	for (size_t i = 0; i < patterns->count; i++)
-		if (!check_pattern(patterns->items[i], cases, count, error))
+		if (!case_pattern_check(patterns->items[i], cases, count, error))
 			return fail_within(error, "%s", option);
 	return true;
 }
@@ -72,8 +72,8 @@ bool case_choice_apply(const struct case_choice *choice, struct test_case *cases
 	    !check_patterns("--skip", &choice->skip, cases, *count, error))
 		return false;
 	for (size_t i = 0; i < *count; i++)
-		if ((!choice->only.count || matches_any(&choice->only, cases[i].name)) &&
-		    !matches_any(&choice->skip, cases[i].name))
+		if ((!choice->only.count || case_patterns_match(&choice->only, cases[i].name)) &&
+		    !case_patterns_match(&choice->skip, cases[i].name))
 			cases[kept++] = cases[i];
 	*count = kept;
 	return kept || fail(error, EX_USAGE, "--skip leaves no case");

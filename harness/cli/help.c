@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "generators/base/text.h"
 #include "harness/cli/terminal.h"
 
 enum {
@@ -24,40 +25,6 @@ const char program_examples[] = "# Judge the installed perf\n"
 const char exit_statuses[] =
 	"0 on success, 1 if a decoder does not conform, 64 for a mistake in the command line, 65 "
 	"for bad input, and 66 or more for a file or tool that cannot be used.";
-
-static size_t current_column(const struct buffer *out)
-{
-	size_t column = 0;
-
-	while (column < out->size && out->bytes[out->size - column - 1] != '\n')
-		column++;
-	return column;
-}
-
-void add_wrapped(struct buffer *out, const char *text, size_t indent, size_t width)
-{
-	bool first = true;
-
-	for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
-		size_t length = strcspn(text, " \n");
-		size_t column = current_column(out);
-
-		if (!length) {
-			buffer_add_char(out, *text++);
-			first = true;
-			continue;
-		}
-		if (first ? column > indent : column + 1 + length > width) {
-			buffer_add_char(out, '\n');
-			column = 0;
-		}
-		buffer_fill(out, ' ', first || !column ? indent - column : 1);
-		buffer_add(out, text, length);
-		text += length;
-		first = false;
-	}
-	buffer_add_char(out, '\n');
-}
 
 /* Each line of `lines`, after a prefix. */
 static void add_lines(struct buffer *out, const char *prefix, const char *lines)
@@ -91,9 +58,9 @@ static void add_option(struct buffer *out, const struct cli_option *option)
 		buffer_printf(out, "      --%s", option->name);
 	if (option->value)
 		buffer_printf(out, " %s", option->value);
-	if (current_column(out) + 2 > OPTION_COLUMN)
+	if (buffer_column(out) + 2 > OPTION_COLUMN)
 		buffer_add_char(out, '\n');
-	add_wrapped(out, description, OPTION_COLUMN, HELP_WIDTH);
+	buffer_add_wrapped(out, description, OPTION_COLUMN, HELP_WIDTH);
 	free(description);
 }
 
@@ -107,7 +74,7 @@ void help_for_command(struct buffer *out, const struct command *command)
 	buffer_add_string(out, "Usage:\n");
 	add_lines(out, prefix, command->usage);
 	buffer_add_char(out, '\n');
-	add_wrapped(out, command->description, 0, HELP_WIDTH);
+	buffer_add_wrapped(out, command->description, 0, HELP_WIDTH);
 	buffer_add_string(out, "\nOptions:\n");
 	for_each_option(option, group, command)
 		add_option(out, option);
@@ -121,16 +88,16 @@ void help_overview(struct buffer *out)
 {
 	buffer_add_string(out, "Usage:\n  perfconform COMMAND [OPTION]...\n"
 			       "  perfconform --version\n\n");
-	add_wrapped(out, program_description, 0, HELP_WIDTH);
+	buffer_add_wrapped(out, program_description, 0, HELP_WIDTH);
 	buffer_add_string(out, "\nCommands:\n");
 	for (const struct command *const *command = commands; *command; command++) {
 		buffer_printf(out, "  %s", (*command)->name);
-		add_wrapped(out, (*command)->summary, COMMAND_COLUMN, HELP_WIDTH);
+		buffer_add_wrapped(out, (*command)->summary, COMMAND_COLUMN, HELP_WIDTH);
 	}
 	buffer_add_string(out, "\nExamples:\n");
 	add_lines(out, "  ", program_examples);
 	buffer_add_string(out, "\nExit status:\n");
-	add_wrapped(out, exit_statuses, 2, HELP_WIDTH);
+	buffer_add_wrapped(out, exit_statuses, 2, HELP_WIDTH);
 }
 
 static bool run_help(void *settings, const struct arguments *arguments, struct error *error)

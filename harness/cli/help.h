@@ -12,7 +12,4 @@ void help_for_command(struct buffer *out, const struct command *command);
 /* An option's help, followed by its choices. The caller frees it. */
 char *option_description(const struct cli_option *option);
 
-/* Adds words to the current line, going on at `indent` rather than pass `width` columns. */
-void add_wrapped(struct buffer *out, const char *text, size_t indent, size_t width);
-
 #endif

@@ -1,0 +1,70 @@
+#include "generators/convert.h"
+#include "generators/base/staging.h"
+#include "harness/cli/command.h"
+#include "harness/cli/destination.h"
+#include "harness/cli/terminal.h"
+
+struct settings {
+	struct destination destination;
+	bool drop_unknown;
+};
+
+static const struct cli_option options[] = {
+	{ .name = "drop-unknown",
+	  .help = "Leave out records of unknown types, instead of refusing them",
+	  .parse = option_flag,
+	  .offset = offsetof(struct settings, drop_unknown) },
+	{ 0 },
+};
+
+static const struct option_group groups[] = {
+	{ destination_options, offsetof(struct settings, destination) },
+	{ options, 0 },
+	{ 0 },
+};
+
+static void show_progress(double done)
+{
+	progress_show_fraction("Converting", done);
+}
+
+static bool run(void *context, const struct arguments *arguments, struct error *error)
+{
+	const struct settings *settings = context;
+	const struct destination *destination = &settings->destination;
+	struct conversion conversion = {
+		.input = arguments->operands.items[0],
+		.name = destination_name(destination),
+		.order = destination->order,
+		.word = destination->word,
+		.drop_unknown = settings->drop_unknown,
+		.warn = print_warning,
+		.progress = show_progress,
+	};
+	struct staging staging = { 0 };
+	bool ok = destination_check(destination, conversion.input, error) &&
+		  staging_begin(&staging, destination->path, error);
+
+	conversion.path = staging.path;
+	ok = ok && convert_recording(&conversion, error) && staging_commit(&staging, error);
+	staging_end(&staging);
+	return ok;
+}
+
+const struct command convert_command = {
+	.name = "convert",
+	.summary = "Rewrite a recording in another byte order or word size",
+	.usage = "FILE --order le|be [--word 32|64] -o FILE",
+	.description =
+		"Rewrites a perf.data file, pipe stream or directory as a machine of another byte "
+		"order or word size would have written it. A FILE of - is standard input.\n\n"
+		"Bytes that describe the recorded machine, such as stack dumps, are kept as they "
+		"are. A feature that cannot be reordered is dropped with a warning. Damaged input "
+		"is refused. The input is never overwritten, and the output appears whole or not at "
+		"all.",
+	.examples = "perfconform convert perf.data --order be -o be.data",
+	.groups = groups,
+	.settings_size = sizeof(struct settings),
+	.operand = "FILE",
+	.run = run,
+};

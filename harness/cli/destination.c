@@ -1,0 +1,139 @@
+#include "harness/cli/destination.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "generators/base/memory.h"
+
+const struct cli_option destination_options[] = {
+	{ .name = "order",
+	  .value = "ORDER",
+	  .help = "The byte order to write",
+	  .parse = option_order,
+	  .offset = offsetof(struct destination, order),
+	  .choices = order_choices,
+	  .required = true },
+	{ .name = "word",
+	  .value = "BITS",
+	  .help = "The writer's word size, if not that of the input",
+	  .parse = option_word,
+	  .offset = offsetof(struct destination, word),
+	  .choices = word_choices },
+	{ .name = "output",
+	  .letter = 'o',
+	  .value = "FILE",
+	  .help = "Where to write; - is standard output",
+	  .parse = option_string,
+	  .offset = offsetof(struct destination, path),
+	  .required = true },
+	{ 0 },
+};
+
+static bool is_standard(const char *path)
+{
+	return !strcmp(path, "-");
+}
+
+const char *destination_name(const struct destination *destination)
+{
+	return is_standard(destination->path) ? "standard output" : destination->path;
+}
+
+static bool is_terminal(const char *path)
+{
+	struct stat status;
+	bool terminal;
+	int fd;
+
+	if (is_standard(path))
+		return isatty(STDOUT_FILENO);
+	if (stat(path, &status) || !S_ISCHR(status.st_mode))
+		return false;
+	fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	terminal = isatty(fd);
+	close(fd);
+	return terminal;
+}
+
+/* False for a stream, which holds nothing that could be lost. */
+static bool find_stored(const char *path, int standard, struct stat *status)
+{
+	return !(is_standard(path) ? fstat(standard, status) : stat(path, status)) &&
+	       (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode));
+}
+
+static bool is_same(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_part_name(const char *name)
+{
+	return !fnmatch("data?(.+([0-9]))", name, FNM_EXTMATCH);
+}
+
+/* Whether `file` is one of the files that make up the directory recording at `path`. */
+static bool has_part(const char *path, const struct stat *file)
+{
+	DIR *directory = is_standard(path) ? NULL : opendir(path);
+	bool found = false;
+
+	if (!directory)
+		return false;
+	for (struct dirent *entry; !found && (entry = readdir(directory));) {
+		struct stat part;
+
+		found = is_part_name(entry->d_name) &&
+			!fstatat(dirfd(directory), entry->d_name, &part, 0) && is_same(&part, file);
+	}
+	closedir(directory);
+	return found;
+}
+
+/* Whether a file at `path`, though it may not exist yet, would be a part of that directory. */
+static bool would_join(const char *path, const struct stat *directory)
+{
+	const char *slash = strrchr(path, '/');
+	char *copy = xstrdup(path);
+	struct stat parent;
+	bool joins = is_part_name(slash ? slash + 1 : path) && !stat(dirname(copy), &parent) &&
+		     is_same(&parent, directory);
+
+	free(copy);
+	return joins;
+}
+
+static bool overlaps(const char *input, const char *output)
+{
+	struct stat from, to;
+
+	if (!find_stored(input, STDIN_FILENO, &from))
+		return false;
+	if (!find_stored(output, STDOUT_FILENO, &to))
+		return would_join(output, &from);
+	return is_same(&from, &to) || has_part(input, &to) || has_part(output, &from);
+}
+
+bool destination_check(const struct destination *destination, const char *input,
+		       struct error *error)
+{
+	const char *name = destination_name(destination);
+
+	if (is_terminal(destination->path))
+		return fail(error, EX_USAGE,
+			    "%s is a terminal, and a recording is binary: name a file with -o",
+			    name);
+	if (overlaps(input, destination->path))
+		return fail(error, EX_USAGE,
+			    "%s: writing there would overwrite the input; choose another name",
+			    name);
+	return true;
+}

@@ -1,0 +1,135 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "generators/base/staging.h"
+#include "generators/base/suggest.h"
+#include "harness/cli/command.h"
+#include "harness/cli/terminal.h"
+#include "harness/explain/explain.h"
+
+enum {
+	DEFAULT_LIMIT = 3
+};
+
+struct settings {
+	struct strings fields;
+	uint64_t limit;
+	bool all, nonzero;
+};
+
+static const struct cli_option options[] = {
+	{ .name = "field",
+	  .value = "FIELD",
+	  .help = "Show only this: a key, a pattern, or a place such as sample[0].branches[5]; may be repeated",
+	  .parse = option_strings,
+	  .offset = offsetof(struct settings, fields) },
+	{ .name = "limit",
+	  .value = "N",
+	  .help = "Show N lines of each kind, elements of each array and rows of each string, instead of 3",
+	  .parse = option_number,
+	  .offset = offsetof(struct settings, limit),
+	  .least = 1 },
+	{ .name = "all",
+	  .help = "Show every line and element, in focus or not",
+	  .parse = option_flag,
+	  .offset = offsetof(struct settings, all) },
+	{ .name = "nonzero",
+	  .help = "Leave out lines and elements whose chosen fields are all zero",
+	  .parse = option_flag,
+	  .offset = offsetof(struct settings, nonzero) },
+	{ 0 },
+};
+
+static void show_progress(double done)
+{
+	progress_show_fraction("Reading", done);
+}
+
+static bool fail_unknown_subject(const char *subject, struct error *error)
+{
+	struct suggestion suggestion = { .typed = subject };
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+
+	for (size_t i = 0; i < count; i++)
+		suggestion_offer(&suggestion, cases[i].name);
+	for (size_t i = 0; i < key_count(); i++)
+		suggestion_offer(&suggestion, key_at(i)->path);
+	return fail_unknown(error, "case, field or file", &suggestion);
+}
+
+static bool explain_subject(struct explanation *explanation, const char *subject,
+			    struct error *error)
+{
+	const struct test_case *test_case = suite_find(subject);
+
+	if (test_case)
+		return explain_case(explanation, test_case, error);
+	if (!strcmp(subject, "-") || !access(subject, F_OK) || strspn(subject, "./"))
+		return explain_file(explanation, subject, error);
+	if (choice_add(&explanation->choice, subject, error))
+		return explain_fields(explanation, error);
+	return !strchr(subject, '[') && fail_unknown_subject(subject, error);
+}
+
+/* What is intact of a damaged file is worth showing. */
+static bool explain_and_print(struct explanation *explanation, const char *subject,
+			      struct error *error)
+{
+	struct error unheard;
+	struct output output;
+	bool ok;
+
+	if (!output_open(&output, "-", NULL, error))
+		return false;
+	explanation->output = &output;
+	ok = explain_subject(explanation, subject, error);
+	explanation->output = NULL;
+	progress_clear();
+	return output_close(&output, ok ? error : &unheard) && ok;
+}
+
+static bool run(void *context, const struct arguments *arguments, struct error *error)
+{
+	const struct settings *settings = context;
+	char *scratch = make_private_directory(temporary_directory(), error);
+	struct explanation explanation = {
+		.choice = { .limit = settings->all ? 0 : settings->limit,
+			    .nonzero = settings->nonzero },
+		.whole = settings->all,
+		.scratch = scratch,
+		.warn = print_warning,
+		.progress = show_progress,
+	};
+	bool ok = true;
+
+	if (!scratch)
+		return false;
+	for (size_t i = 0; ok && i < settings->fields.count; i++)
+		ok = choice_add(&explanation.choice, settings->fields.items[i], error) ||
+		     fail_within(error, "--field");
+	ok = ok && explain_and_print(&explanation, arguments->operands.items[0], error);
+	choice_release(&explanation.choice);
+	remove_tree(scratch);
+	free(scratch);
+	return ok;
+}
+
+const struct command explain_command = {
+	.name = "explain",
+	.summary = "Show a case, a field or a recording byte by byte, in both orders",
+	.usage = "CASE|FIELD|FILE [OPTION]...",
+	.description =
+		"Prints an annotated hex dump with both byte orders side by side, and labels the "
+		"bits of packed words. Of a CASE it shows the lines that hold a field in focus. A "
+		"FIELD is shown in a case that tests it. A FILE, or - for standard input, is shown "
+		"beside what convert makes of it.",
+	.examples = "perfconform explain branch/power-predicted\n"
+		    "perfconform explain attr.precise_ip\n"
+		    "perfconform explain perf.data --field 'sample[0].ip'",
+	.groups = (const struct option_group[]){ { options, 0 }, { 0 } },
+	.settings_size = sizeof(struct settings),
+	.defaults = &(const struct settings){ .limit = DEFAULT_LIMIT },
+	.operand = "CASE, FIELD or FILE",
+	.run = run,
+};

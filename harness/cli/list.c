@@ -1,0 +1,109 @@
+#include "generators/base/interrupt.h"
+#include "generators/base/text.h"
+#include "harness/cli/case_choice.h"
+#include "harness/cli/command.h"
+#include "harness/cli/terminal.h"
+#include "harness/explain/describe.h"
+
+enum {
+	DETAIL_INDENT = 4,
+	PAGE_WIDTH = 100,
+};
+
+struct settings {
+	bool detailed, keys, markdown;
+};
+
+static const struct cli_option options[] = {
+	{ .name = "long",
+	  .letter = 'l',
+	  .help = "Say why each case exists, and which fields it is about",
+	  .parse = option_flag,
+	  .offset = offsetof(struct settings, detailed) },
+	{ .name = "keys",
+	  .help = "List the fields of a listing and their types instead",
+	  .parse = option_flag,
+	  .offset = offsetof(struct settings, keys) },
+	{ .name = "markdown",
+	  .help = "Print the keys as Markdown",
+	  .parse = option_flag,
+	  .offset = offsetof(struct settings, markdown) },
+	{ 0 },
+};
+
+static bool add_details(struct buffer *out, const struct test_case *test_case, struct error *error)
+{
+	static const char *const expectations[] = {
+		[EXPECT_VALUES] = "",
+		[EXPECT_REFUSE] = "; must be refused",
+		[EXPECT_EITHER] = "; may be refused",
+	};
+	struct loaded_case loaded = { 0 };
+	struct buffer facts = { 0 };
+	bool ok = case_load(test_case, &loaded, error);
+
+	if (ok) {
+		buffer_add_string(&facts, loaded.focus.marks ? "focus: " : "no focus");
+		describe_selection(&facts, &loaded.focus);
+		buffer_printf(&facts, "%s%s", expectations[loaded.expect],
+			      test_case->committed ? "" : "; computed at run time");
+		buffer_add_wrapped(out, loaded.why, DETAIL_INDENT, PAGE_WIDTH);
+		buffer_add_wrapped(out, buffer_string(&facts), DETAIL_INDENT, PAGE_WIDTH);
+	}
+	buffer_release(&facts);
+	case_release(&loaded);
+	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+}
+
+static bool add_cases(struct buffer *out, const struct strings *globs, bool detailed,
+		      struct error *error)
+{
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+
+	for (size_t i = 0; i < globs->count; i++)
+		if (!case_pattern_check(globs->items[i], cases, count, error))
+			return false;
+	for (size_t i = 0; i < count; i++) {
+		if (globs->count && !case_patterns_match(globs, cases[i].name))
+			continue;
+		buffer_printf(out, "%s\n", cases[i].name);
+		if (detailed && !add_details(out, &cases[i], error))
+			return false;
+	}
+	return true;
+}
+
+static bool run(void *context, const struct arguments *arguments, struct error *error)
+{
+	const struct settings *settings = context;
+	struct buffer text = { 0 };
+
+	if (settings->markdown && !settings->keys)
+		return fail(error, EX_USAGE, "--markdown goes with --keys");
+	if (settings->keys && (settings->detailed || arguments->operands.count))
+		return fail(error, EX_USAGE, "--keys takes neither --long nor a GLOB");
+	if (settings->keys) {
+		(settings->markdown ? print_key_page : print_key_table)(&text);
+	} else if (!add_cases(&text, &arguments->operands, settings->detailed, error)) {
+		buffer_release(&text);
+		return false;
+	}
+	return print_and_release(&text, error);
+}
+
+const struct command list_command = {
+	.name = "list",
+	.summary = "List the cases, or the keys of a listing",
+	.usage = "[--long] [GLOB]...\n--keys [--markdown]",
+	.description = "Prints the name of each case that a GLOB matches, or of every case. A GLOB "
+		       "that matches nothing is an error.",
+	.examples = "perfconform list --long 'branch/*'\n"
+		    "perfconform list --keys | grep branches",
+	.groups = (const struct option_group[]){ { options, 0 }, { 0 } },
+	.settings_size = sizeof(struct settings),
+	.operand = "GLOB",
+	.operand_optional = true,
+	.operand_repeats = true,
+	.run = run,
+};

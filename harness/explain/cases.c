@@ -1,0 +1,202 @@
+/* Explains a case from its two twins, and a field through a case. */
+#include <stdlib.h>
+
+#include "generators/base/interrupt.h"
+#include "generators/base/staging.h"
+#include "harness/explain/describe.h"
+#include "harness/explain/tour.h"
+
+enum {
+	NAMES_SHOWN = 12
+};
+
+static bool make_twins(const struct explanation *explanation, const struct listing *listing,
+		       struct twin twins[ORDER_COUNT], struct error *error)
+{
+	bool ok = true;
+
+	for_each_order(order) {
+		char *path = xasprintf("%s/%s.data", explanation->scratch, order_name(order));
+		const struct generation generation = { .path = path,
+						       .order = order,
+						       .expected = &twins[order] };
+
+		ok = ok && generate(listing, &generation, error);
+		remove_tree(path);
+		free(path);
+	}
+	return ok;
+}
+
+static void describe_case(struct buffer *out, const struct test_case *test_case,
+			  const struct loaded_case *loaded)
+{
+	struct buffer focus = { 0 };
+
+	add_paragraph(out, "case:", test_case->name);
+	add_paragraph(out, "why:", loaded->why);
+	describe_selection(&focus, &loaded->focus);
+	if (focus.size) {
+		buffer_add_string(&focus, " (marked *)");
+		add_paragraph(out, "focus:", buffer_string(&focus));
+	}
+	if (loaded->expect == EXPECT_REFUSE)
+		add_paragraph(out,
+			      "expect:", "a refusal. The bytes below are from before the damage.");
+	if (loaded->expect == EXPECT_EITHER)
+		add_paragraph(
+			out, "expect:",
+			"a refusal or a recovery. The bytes below are from before any damage.");
+	buffer_release(&focus);
+}
+
+static bool show_twins(struct tour *tour, struct output *output,
+		       const struct twin twins[ORDER_COUNT], struct error *error)
+{
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < twins[ORDER_LE].count; i++) {
+		struct pair pair = { .lines[ORDER_LE] = &twins[ORDER_LE].lines[i] };
+
+		if (i < twins[ORDER_BE].count &&
+		    have_same_shape(twins[ORDER_LE].lines[i].value, twins[ORDER_BE].lines[i].value))
+			pair.lines[ORDER_BE] = &twins[ORDER_BE].lines[i];
+		tour_visit(tour, &output->pending, &pair);
+		ok = output_drain(output, error);
+	}
+	tour_end(tour, &output->pending);
+	return ok;
+}
+
+bool explain_case(const struct explanation *explanation, const struct test_case *test_case,
+		  struct error *error)
+{
+	struct twin twins[ORDER_COUNT] = { 0 };
+	struct loaded_case loaded = { 0 };
+	bool ok = case_load(test_case, &loaded, error) &&
+		  make_twins(explanation, &loaded.listing, twins, error);
+
+	if (ok) {
+		struct tour tour = {
+			.choice = &explanation->choice,
+			.focus = &loaded.focus,
+			.only_focus = !explanation->whole && !explanation->choice.fields.marks &&
+				      loaded.focus.marks,
+		};
+
+		describe_case(&explanation->output->pending, test_case, &loaded);
+		ok = show_twins(&tour, explanation->output, twins, error);
+	}
+	for_each_order(order)
+		twin_release(&twins[order]);
+	case_release(&loaded);
+	return ok;
+}
+
+/* How well a case shows the chosen fields. */
+struct fitness {
+	size_t missing, others; /* chosen fields out of its focus, and the reverse */
+	bool any, nonzero;
+};
+
+static struct fitness fitness_of(const struct choice *choice, const struct loaded_case *loaded)
+{
+	struct fitness fitness = { 0 };
+
+	for (size_t i = 0; i < key_count(); i++) {
+		const struct key *key = key_at(i);
+		bool chosen = choice_has_key(choice, key);
+		bool focused = selection_of(&loaded->focus, key) != UNSELECTED;
+
+		if (!key_is_field(key))
+			continue;
+		fitness.any |= chosen && focused;
+		fitness.missing += chosen && !focused;
+		fitness.others += focused && !chosen;
+	}
+	for (size_t i = 0; fitness.any && !fitness.nonzero && i < loaded->listing.count; i++) {
+		const struct value *line = loaded->listing.lines[i];
+
+		fitness.nonzero = has_nonzero_field(choice, key_of_line(line), line);
+	}
+	return fitness;
+}
+
+static bool is_fitter(struct fitness a, struct fitness b)
+{
+	if (a.missing != b.missing)
+		return a.missing < b.missing;
+	return a.nonzero != b.nonzero ? a.nonzero : a.others < b.others;
+}
+
+struct search {
+	const struct test_case *best;
+	struct fitness fitness;
+	struct buffer names;
+	size_t count;
+};
+
+static bool consider(struct search *search, const struct choice *choice,
+		     const struct test_case *test_case, struct error *error)
+{
+	struct loaded_case loaded = { 0 };
+	bool ok = case_load(test_case, &loaded, error);
+	struct fitness fitness = ok ? fitness_of(choice, &loaded) : (struct fitness){ 0 };
+
+	if (fitness.any && loaded.expect == EXPECT_VALUES) {
+		if (search->count++ < NAMES_SHOWN)
+			buffer_printf(&search->names, "%s ", test_case->name);
+		if (!search->best || is_fitter(fitness, search->fitness)) {
+			search->best = test_case;
+			search->fitness = fitness;
+		}
+	}
+	case_release(&loaded);
+	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+}
+
+static void describe_fields(struct buffer *out, const struct choice *choice)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < key_count(); i++) {
+		const struct key *key = key_at(i);
+		struct buffer text = { 0 };
+
+		if (!key_is_field(key) || !choice_has_key(choice, key) || count++ >= NAMES_SHOWN)
+			continue;
+		buffer_printf(&text, "%s: ", key->path);
+		describe_key_type(&text, key);
+		add_paragraph(out, count == 1 ? "field:" : "", buffer_string(&text));
+		buffer_release(&text);
+	}
+	if (count > NAMES_SHOWN)
+		buffer_printf(out, "          and %zu more\n", count - NAMES_SHOWN);
+}
+
+bool explain_fields(const struct explanation *explanation, struct error *error)
+{
+	struct buffer *out = &explanation->output->pending;
+	struct explanation example = *explanation;
+	struct search search = { 0 };
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < count; i++)
+		ok = !cases[i].committed ||
+		     consider(&search, &explanation->choice, &cases[i], error);
+	if (ok) {
+		if (search.count > NAMES_SHOWN)
+			buffer_printf(&search.names, "and %zu more", search.count - NAMES_SHOWN);
+		describe_fields(out, &explanation->choice);
+		add_paragraph(out, "cases:",
+			      search.best ? buffer_string(&search.names) : "none has it in focus");
+	}
+	buffer_release(&search.names);
+	if (!ok || !search.best)
+		return ok;
+	buffer_add_char(out, '\n');
+	example.choice.nonzero |= search.fitness.nonzero && !explanation->whole;
+	return explain_case(&example, search.best, error);
+}

@@ -1,0 +1,120 @@
+#include "harness/explain/describe.h"
+
+static const char page_introduction[] =
+	"# The keys of a listing\n"
+	"\n"
+	"Every key that `dump` prints and `gen` reads, by the `kind` of its line. `make docs`\n"
+	"writes this page from the format's own tables, with `perfconform list --keys --markdown`.\n"
+	"\n"
+	"A dot leads into an object, and `[]` marks an array. Patterns, as in `--shows`, take\n"
+	"the kind and the key without the brackets: `sample.branches.predicted`. A section named\n"
+	"`feature.NAME` is the line `{\"kind\":\"feature\",\"name\":\"NAME\"}`.\n"
+	"\n"
+	"| Type | Written as |\n"
+	"|---|---|\n"
+	"| 64 bits | a string, `\"0x...\"` |\n"
+	"| fewer bits | a number |\n"
+	"| text | a string, or `{\"hex\":\"...\"}` if it is not UTF-8 |\n"
+	"| bytes | a string of hex digits, in file order |\n";
+
+static void add_element_type(struct buffer *out, const struct key *key)
+{
+	if (key->type == VALUE_NUMBER)
+		buffer_printf(out, "%u bit%s", key->width, key->width == 1 ? "" : "s");
+	else
+		buffer_add_string(out, key->type == VALUE_TEXT ? "text" : "bytes");
+}
+
+void describe_key_type(struct buffer *out, const struct key *key)
+{
+	if (key->array)
+		buffer_add_string(out, "array of ");
+	add_element_type(out, key);
+}
+
+static bool is_whole(const struct selection *selection, const struct key *key)
+{
+	for_each_key(child, key)
+		if (!is_whole(selection, child))
+			return false;
+	return selection_of(selection, key) != UNSELECTED;
+}
+
+static void add_selected(struct buffer *out, size_t start, const struct selection *selection,
+			 const struct key *parent)
+{
+	for_each_key(key, parent) {
+		if (is_whole(selection, key))
+			buffer_printf(out, "%s%s%s", out->size > start ? ", " : "", key->path,
+				      key_is_field(key) ? "" : ".*");
+		else if (selection_of(selection, key) != UNSELECTED)
+			add_selected(out, start, selection, key);
+	}
+}
+
+void describe_selection(struct buffer *out, const struct selection *selection)
+{
+	add_selected(out, out->size, selection, key_root());
+}
+
+static void add_text_rows(struct buffer *out, const struct key *parent, int width)
+{
+	for_each_key(key, parent) {
+		if (key_is_field(key)) {
+			buffer_printf(out, "%-*s  ", width, key->path);
+			describe_key_type(out, key);
+			buffer_add_char(out, '\n');
+		}
+		add_text_rows(out, key, width);
+	}
+}
+
+void print_key_table(struct buffer *out)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < key_count(); i++)
+		width = MAX(width, strlen(key_at(i)->path));
+	add_text_rows(out, key_root(), (int)width);
+}
+
+static void add_path_within(struct buffer *out, const struct key *key, const struct key *line)
+{
+	if (key->parent != line) {
+		add_path_within(out, key->parent, line);
+		buffer_add_char(out, '.');
+	}
+	buffer_printf(out, "%s%s", key->name, key->array ? "[]" : "");
+}
+
+static void add_page_rows(struct buffer *out, const struct key *parent, const struct key *line)
+{
+	for_each_key(key, parent) {
+		if (key_is_field(key)) {
+			buffer_add_string(out, "| `");
+			add_path_within(out, key, line);
+			buffer_add_string(out, "` | ");
+			add_element_type(out, key);
+			buffer_add_string(out, " |\n");
+		}
+		add_page_rows(out, key, line);
+	}
+}
+
+static void add_sections(struct buffer *out, const struct key *parent)
+{
+	for_each_key(line, parent) {
+		if (line == key_find("feature")) {
+			add_sections(out, line);
+			continue;
+		}
+		buffer_printf(out, "\n## %s\n\n| Key | Type |\n|---|---|\n", line->path);
+		add_page_rows(out, line, line);
+	}
+}
+
+void print_key_page(struct buffer *out)
+{
+	buffer_add_string(out, page_introduction);
+	add_sections(out, key_root());
+}

@@ -1,0 +1,25 @@
+/* A case, a field or a recording, byte by byte. */
+#ifndef HARNESS_EXPLAIN_EXPLAIN_H
+#define HARNESS_EXPLAIN_EXPLAIN_H
+
+#include "generators/base/output.h"
+#include "harness/explain/choice.h"
+#include "suite/case.h"
+
+struct explanation {
+	struct choice choice;
+	bool whole; /* a case's lines that have no field in focus, too */
+	struct output *output;
+	const char *scratch; /* a private directory */
+	warning_handler *warn;
+	void (*progress)(double done); /* may be NULL */
+};
+
+bool explain_case(const struct explanation *explanation, const struct test_case *test_case,
+		  struct error *error);
+/* The fields of the choice, in the case that shows them best. */
+bool explain_fields(const struct explanation *explanation, struct error *error);
+/* Beside its converted twin, if it has one. On damage it shows what is intact, then fails. */
+bool explain_file(const struct explanation *explanation, const char *path, struct error *error);
+
+#endif

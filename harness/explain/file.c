@@ -1,0 +1,162 @@
+/* Explains a user's recording beside the twin that converting it gives. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "generators/convert.h"
+#include "generators/reader.h"
+#include "harness/explain/tour.h"
+
+enum {
+	LINES_BETWEEN_PROGRESS = 1024
+};
+
+struct readers {
+	struct reader *original, *converted; /* the second may be NULL */
+	const struct line *waiting;	     /* the converted line that has no partner yet */
+	enum byte_order order;		     /* of the original */
+};
+
+/* A stream can be read only once, and we read it twice. */
+static char *make_rereadable(const char *path, const char *scratch, struct error *error)
+{
+	struct output output = { 0 };
+	struct input input = { 0 };
+	struct stat status;
+	char *copy;
+
+	if (strcmp(path, "-") &&
+	    (stat(path, &status) || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+		return xstrdup(path);
+	copy = xasprintf("%s/input", scratch);
+	if (!input_open(&input, path, error) || !output_open(&output, copy, copy, error) ||
+	    !output_copy(&output, &input, error) || !output_close(&output, error)) {
+		free(copy);
+		copy = NULL;
+	}
+	output_abandon(&output);
+	input_close(&input);
+	return copy;
+}
+
+/* Messages should name what the user typed, not our copy of it. */
+static void rename_in_message(struct error *error, const char *path, const char *name)
+{
+	struct error inner = *error;
+	size_t length = strlen(path);
+
+	if (!strncmp(inner.message, path, length))
+		fail(error, inner.status, "%s%s", name, inner.message + length);
+}
+
+static struct reader *open_twin(const struct explanation *explanation, const char *path,
+				enum byte_order order, struct error *error)
+{
+	char *twin_path = xasprintf("%s/twin", explanation->scratch);
+	const struct conversion conversion = { .input = path,
+					       .path = twin_path,
+					       .order = other_order(order),
+					       .drop_unknown = true,
+					       .progress = explanation->progress };
+	struct reader *reader =
+		convert_recording(&conversion, error) ? reader_open(twin_path, NULL, error) : NULL;
+
+	free(twin_path);
+	return reader;
+}
+
+static bool are_partners(const struct line *a, const struct line *b)
+{
+	if (!a->value || !b->value)
+		return !a->value && !b->value;
+	return key_of_line(a->value) == key_of_line(b->value) &&
+	       (value_has_kind(a->value, "file") || have_same_shape(a->value, b->value));
+}
+
+/* Converting keeps the order of lines, but drops those that it cannot reorder. */
+static struct pair pair_up(struct readers *readers, const struct line *line)
+{
+	struct pair pair = { .main = readers->order };
+
+	pair.lines[readers->order] = line;
+	if (readers->converted && !readers->waiting)
+		readers->waiting = reader_next(readers->converted);
+	if (readers->waiting && are_partners(line, readers->waiting)) {
+		pair.lines[other_order(readers->order)] = readers->waiting;
+		readers->waiting = NULL;
+	}
+	return pair;
+}
+
+static bool show_lines(const struct explanation *explanation, struct readers *readers,
+		       struct error *error)
+{
+	struct tour tour = { .choice = &explanation->choice };
+	struct output *output = explanation->output;
+	const struct line *line;
+	bool ok = true;
+
+	for (uint64_t count = 1; ok && (line = reader_next(readers->original)); count++) {
+		struct pair pair = pair_up(readers, line);
+
+		tour_visit(&tour, &output->pending, &pair);
+		if (line->value && !readers->waiting && !tour_wants_samples(&tour)) {
+			reader_skim_samples(readers->original);
+			if (readers->converted)
+				reader_skim_samples(readers->converted);
+		}
+		if (explanation->progress && !output->written &&
+		    count % LINES_BETWEEN_PROGRESS == 0)
+			explanation->progress(reader_progress(readers->original));
+		ok = output_drain(output, error);
+	}
+	tour_end(&tour, &output->pending);
+	return ok;
+}
+
+static void describe_file(struct buffer *out, const char *name, const struct readers *readers,
+			  const struct error *refusal)
+{
+	static const char *const long_names[] = { "little-endian", "big-endian" };
+	const char *other = long_names[other_order(readers->order)];
+	char *text = xasprintf("%s, %s", name, long_names[readers->order]);
+
+	add_paragraph(out, "file:", text);
+	free(text);
+	if (readers->converted)
+		text = xasprintf("the %s bytes are what convert makes of it", other);
+	else
+		text = xasprintf("none, since it cannot be made %s: %s", other, refusal->message);
+	add_paragraph(out, "twin:", text);
+	free(text);
+}
+
+static bool explain_stored(const struct explanation *explanation, const char *path,
+			   const char *name, struct error *error)
+{
+	struct readers readers = { .original = reader_open(path, explanation->warn, error) };
+	struct error unheard = { 0 };
+	bool ok;
+
+	if (!readers.original)
+		return false;
+	readers.order = reader_encoding(readers.original).order;
+	readers.converted = open_twin(explanation, path, readers.order, &unheard);
+	rename_in_message(&unheard, path, name);
+	describe_file(&explanation->output->pending, name, &readers, &unheard);
+	ok = show_lines(explanation, &readers, error);
+	if (readers.converted)
+		reader_close(readers.converted, &unheard);
+	return reader_close(readers.original, ok ? error : &unheard) && ok;
+}
+
+bool explain_file(const struct explanation *explanation, const char *path, struct error *error)
+{
+	const char *name = strcmp(path, "-") ? path : "standard input";
+	char *stored = make_rereadable(path, explanation->scratch, error);
+	bool ok = stored && explain_stored(explanation, stored, name, error);
+
+	if (stored && !ok)
+		rename_in_message(error, stored, name);
+	free(stored);
+	return ok;
+}
