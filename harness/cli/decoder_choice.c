@@ -113,15 +113,6 @@ static bool set_options(struct decoder_options *options, const struct decoder_ch
 	return !choice->target || options->target;
 }
 
-static bool read_declared(const struct strings *shows, struct selection *declared,
-			  struct error *error)
-{
-	for (size_t i = 0; i < shows->count; i++)
-		if (!selection_add(declared, shows->items[i], error))
-			return fail_within(error, "--shows");
-	return true;
-}
-
 static bool narrow(struct decoder *decoder, const struct selection *declared, struct error *error)
 {
 	struct selection common = selection_common(&decoder->shows, declared);
@@ -145,7 +136,9 @@ bool chosen_decoder_open(struct chosen_decoder *chosen, const struct decoder_cho
 		return false;
 	chosen->scratch = make_private_directory(temporary_directory(), error);
 	chosen->options.scratch = chosen->scratch;
-	ok = chosen->scratch && read_declared(&choice->shows, &declared, error) &&
+	ok = chosen->scratch &&
+	     (selection_declare(&declared, choice->shows.items, error) ||
+	      fail_within(error, "--shows")) &&
 	     decoder_open(&chosen->decoder, type, &chosen->options, error) &&
 	     (!choice->shows.count || narrow(&chosen->decoder, &declared, error));
 	selection_release(&declared);

@@ -171,12 +171,25 @@ void misses_move(struct misses *misses, struct outcome *outcome)
 	*misses = (struct misses){ 0 };
 }
 
+/* Whether a line, object or array that holds the field was itself wrong. */
+static bool lost_surroundings(const struct outcome *outcome, const char *field)
+{
+	for (size_t i = 0; i < outcome->miss_count; i++) {
+		size_t length = strlen(outcome->misses[i].field);
+
+		if (!strncmp(outcome->misses[i].field, field, length) && field[length] == '.')
+			return true;
+	}
+	return false;
+}
+
 static enum dependence dependence_of_miss(const struct miss *miss, const struct outcome *twin)
 {
 	const struct miss *same = outcome_miss(twin, miss->field);
 
-	/* A twin that crashed gave no value, whether the same or another. */
-	if (verdict_is_failure(twin->verdict) && twin->verdict != VERDICT_WRONG)
+	/* A twin that crashed or lost the line gave no value, whether the same or another. */
+	if (twin->verdict == VERDICT_WRONG ? !same && lost_surroundings(twin, miss->field) :
+					     verdict_is_failure(twin->verdict))
 		return DEPENDENCE_UNKNOWN;
 	return same && same->digest == miss->digest ? ORDER_INDEPENDENT : ORDER_DEPENDENT;
 }
