@@ -61,8 +61,11 @@ bool staging_begin(struct staging *staging, const char *destination, struct erro
 	char *copy;
 
 	*staging = (struct staging){ 0 };
+	/* Opening it afresh would empty a file that the shell is appending to. */
+	if (!strcmp(destination, "/dev/stdout"))
+		destination = "-";
 	staging->streamed =
-		!strcmp(destination, "-") || !strcmp(destination, "/dev/stdout") ||
+		!strcmp(destination, "-") ||
 		(!stat(destination, &old) && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode));
 	/* Replace what a link points to, not the link. */
 	if (!staging->streamed)

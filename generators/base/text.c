@@ -122,8 +122,12 @@ void buffer_add_printable(struct buffer *buffer, struct span text)
 char *printable_excerpt(struct span text, size_t limit)
 {
 	struct buffer excerpt = { 0 };
+	size_t size = MIN(text.size, limit);
 
-	buffer_add_printable(&excerpt, (struct span){ text.bytes, MIN(text.size, limit) });
+	/* Half a character would show as bytes that are not UTF-8. */
+	while (size && size < text.size && limit - size < 3 && (text.bytes[size] & 0xc0) == 0x80)
+		size--;
+	buffer_add_printable(&excerpt, (struct span){ text.bytes, size });
 	if (text.size > limit)
 		buffer_add_string(&excerpt, "...");
 	return buffer_detach(&excerpt);

@@ -2,6 +2,8 @@
 
 #include <json-c/json.h>
 
+#include "generators/listing/number.h"
+
 /* json-c clamps a longer integer without a trace. */
 enum {
 	SAFE_DIGITS = 18
@@ -63,6 +65,33 @@ static size_t prepare(struct span text, struct buffer *copy)
 	return keys;
 }
 
+/* A fraction keeps its spelling, as text. A long integer sheds what prepare() gave it. */
+static struct value *adopt_fraction(struct arena *arena, struct value *parent, const char *key,
+				    const char *spelling)
+{
+	const char *point = strchr(spelling, '.');
+	struct span text = span_of_string(spelling);
+	struct integer integer;
+	struct value *value;
+
+	if (!point || point - spelling <= SAFE_DIGITS || strcmp(point, ".0"))
+		return value_add_span(arena, parent, key, VALUE_TEXT, text);
+	text.size -= strlen(point);
+	if (parse_integer(text, &integer) != NUMBER_OK)
+		return value_add_span(arena, parent, key, VALUE_TEXT, text);
+	value = value_add_number(arena, parent, key, integer.magnitude);
+	value->negative = integer.negative;
+	return value;
+}
+
+static bool is_odd_key(const char *key)
+{
+	for (const uint8_t *at = (const uint8_t *)key; *at; at++)
+		if (*at < ' ' || *at > '~' || *at == '"' || *at == '\\')
+			return true;
+	return false;
+}
+
 static struct value *adopt_scalar(struct arena *arena, struct value *parent, const char *key,
 				  struct json_object *json)
 {
@@ -83,7 +112,7 @@ static struct value *adopt_scalar(struct arena *arena, struct value *parent, con
 		text.size = (size_t)json_object_get_string_len(json);
 		return value_add_span(arena, parent, key, VALUE_TEXT, text);
 	case json_type_double:
-		return value_add_string(arena, parent, key, json_object_get_string(json));
+		return adopt_fraction(arena, parent, key, json_object_get_string(json));
 	default:
 		return value_add(arena, parent, key, VALUE_NULL);
 	}
@@ -106,9 +135,10 @@ static struct value *adopt(struct arena *arena, struct value *parent, const char
 	value = value_add(arena, parent, key, VALUE_OBJECT);
 	json_object_object_foreachC(json, member)
 	{
+		const char *name = arena_copy(arena, member.key, strlen(member.key));
+
 		++*keys;
-		adopt(arena, value, arena_copy(arena, member.key, strlen(member.key)), member.val,
-		      keys);
+		adopt(arena, value, name, member.val, keys)->odd_key = is_odd_key(name);
 	}
 	return value;
 }

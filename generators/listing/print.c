@@ -54,7 +54,17 @@ static void print_number(struct buffer *out, const struct value *value)
 	out->size = (size_t)(to - out->bytes);
 }
 
-/* Keys are names from our own tables, so they need no escapes. */
+static void print_odd_key(struct buffer *out, const char *key)
+{
+	struct buffer shown = { 0 };
+
+	buffer_add_printable(&shown, span_of_string(key));
+	print_text(out, span_of_buffer(&shown));
+	buffer_add_char(out, ':');
+	buffer_release(&shown);
+}
+
+/* Nearly every key is a name from our own tables, and needs no escapes. */
 static void print_key(struct buffer *out, const char *key)
 {
 	size_t length = strlen(key);
@@ -70,7 +80,9 @@ static void print_children(struct buffer *out, const struct value *parent, const
 {
 	buffer_add_char(out, brackets[0]);
 	for_each_value(child, parent) {
-		if (child->key)
+		if (child->key && child->odd_key)
+			print_odd_key(out, child->key);
+		else if (child->key)
 			print_key(out, child->key);
 		print_value(out, child);
 		if (child->next)

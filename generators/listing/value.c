@@ -50,6 +50,7 @@ struct value *value_add_copy(struct arena *arena, struct value *parent, const ch
 		copy = value_add(arena, parent, key, original->type);
 	copy->place = original->place;
 	copy->negative = original->negative;
+	copy->odd_key = original->odd_key;
 	for_each_value(child, original)
 		value_add_copy(arena, copy, child->key, child);
 	return copy;
@@ -85,7 +86,9 @@ const char *value_string_of(const struct value *object, const char *key)
 {
 	const struct value *member = value_member(object, key);
 
-	return value_is(member, VALUE_TEXT) ? (const char *)member->span.bytes : NULL;
+	if (!value_is(member, VALUE_TEXT) || memchr(member->span.bytes, 0, member->span.size))
+		return NULL;
+	return (const char *)member->span.bytes;
 }
 
 bool value_has_kind(const struct value *line, const char *kind)

@@ -45,6 +45,7 @@ struct value {
 	struct place place;
 	uint8_t type;  /* enum value_type */
 	bool negative; /* a loose number is minus `number` */
+	bool odd_key;  /* parsed, and not fit to print without escapes */
 	bool used;     /* the writer found a field for it */
 };
 
@@ -99,7 +100,7 @@ struct value *value_member(const struct value *object, const char *key);
 size_t value_count(const struct value *parent);
 /* A member as a number; 0 if it is absent or no number. */
 uint64_t value_number_of(const struct value *object, const char *key);
-/* A member that is text; NULL otherwise. */
+/* A member that is text without a NUL in it; NULL otherwise. */
 const char *value_string_of(const struct value *object, const char *key);
 /* Whether a line is of this kind. */
 bool value_has_kind(const struct value *line, const char *kind);
