@@ -14,6 +14,7 @@ enum rank {
 	RANK_INDENTED, /* a frame of a backtrace, or quoted source */
 	RANK_PLAIN,
 	RANK_ALARMING,
+	RANK_SUMMARY, /* a sanitizer's, which unlike its first line has no pid */
 };
 
 static const char *const alarming_words[] = {
@@ -25,6 +26,8 @@ static enum rank rank_of(const char *line)
 	/* qemu says "core dumped" even when it is not, and we name the signal ourselves. */
 	if (!*line || strstr(line, "qemu: uncaught target signal"))
 		return RANK_NOISE;
+	if (!strncmp(line, "SUMMARY: ", strlen("SUMMARY: ")))
+		return RANK_SUMMARY;
 	if (isspace((unsigned char)*line))
 		return RANK_INDENTED;
 	for (size_t i = 0; i < ARRAY_SIZE(alarming_words); i++)
@@ -52,7 +55,7 @@ static void end_line(struct complaint *complaint)
 		buffer_add_char(best, ' ');
 		buffer_add(best, line->bytes + indent, line->size - indent);
 		complaint->continued = false;
-	} else if (rank >= complaint->rank && complaint->rank != RANK_ALARMING) {
+	} else if (rank > complaint->rank || (rank == complaint->rank && rank < RANK_ALARMING)) {
 		best->size = 0;
 		buffer_add(best, line->bytes + indent, line->size - indent);
 		complaint->rank = rank;

@@ -30,9 +30,8 @@ static uint64_t load_member(struct elf *elf, uint64_t base, size_t offset, size_
 	((elf)->encoding.word == 64 ? LOAD_AS(elf, base, Elf64_##type, member) : \
 				      LOAD_AS(elf, base, Elf32_##type, member))
 
-static char *read_loader_name(struct elf *elf, const char *path, uint64_t segment)
+static char *read_loader_name(struct elf *elf, const char *path, uint64_t offset)
 {
-	uint64_t offset = LOAD(elf, segment, Phdr, p_offset);
 	struct span name = { 0 };
 	struct input input;
 	struct error ignored;
@@ -61,9 +60,10 @@ static bool names_a_sanitizer(struct span bytes)
 	return false;
 }
 
-static bool read_elf(struct executable *executable, struct span bytes, const char *path,
+static bool read_elf(struct executable *executable, struct span bytes, const struct input *file,
 		     struct error *error)
 {
+	const char *path = file->name;
 	struct elf elf = { .bytes = bytes };
 	uint64_t type, segment, segment_size, segments;
 
@@ -76,9 +76,16 @@ static bool read_elf(struct executable *executable, struct span bytes, const cha
 	segment = LOAD(&elf, 0, Ehdr, e_phoff);
 	segment_size = LOAD(&elf, 0, Ehdr, e_phentsize);
 	segments = LOAD(&elf, 0, Ehdr, e_phnum);
-	for (; segments && !executable->interpreter; segments--, segment += segment_size)
-		if (LOAD(&elf, segment, Phdr, p_type) == PT_INTERP)
-			executable->interpreter = read_loader_name(&elf, path, segment);
+	for (; segments; segments--, segment += segment_size) {
+		uint64_t kind = LOAD(&elf, segment, Phdr, p_type);
+		uint64_t offset = LOAD(&elf, segment, Phdr, p_offset);
+		uint64_t size = LOAD(&elf, segment, Phdr, p_filesz);
+
+		if (kind == PT_LOAD && size && offset + size > file->size)
+			elf.cut = true;
+		if (kind == PT_INTERP && !executable->interpreter)
+			executable->interpreter = read_loader_name(&elf, path, offset);
+	}
 	if (elf.cut)
 		return fail(error, EX_UNAVAILABLE, "%s: the ELF file is cut short", path);
 	if (type != ET_EXEC && type != ET_DYN)
@@ -98,14 +105,15 @@ static void read_script(struct executable *executable, struct span bytes)
 	executable->interpreter = line;
 }
 
-static bool read_start(struct executable *executable, struct span bytes, const char *path,
+static bool read_start(struct executable *executable, struct span bytes, const struct input *file,
 		       struct error *error)
 {
 	if (bytes.size >= EI_NIDENT && !memcmp(bytes.bytes, ELFMAG, SELFMAG))
-		return read_elf(executable, bytes, path, error);
+		return read_elf(executable, bytes, file, error);
 	if (bytes.size < 2 || memcmp(bytes.bytes, "#!", 2))
 		return fail(error, EX_UNAVAILABLE,
-			    "%s: neither an ELF program nor a script that starts with #!", path);
+			    "%s: neither an ELF program nor a script that starts with #!",
+			    file->name);
 	read_script(executable, bytes);
 	return true;
 }
@@ -118,7 +126,7 @@ bool executable_read(struct executable *executable, const char *path, struct err
 
 	*executable = (struct executable){ 0 };
 	ok = input_open(&input, path, error) && input_peek(&input, START_SIZE, &bytes, error) &&
-	     read_start(executable, bytes, path, error);
+	     read_start(executable, bytes, &input, error);
 	input_close(&input);
 	return ok;
 }

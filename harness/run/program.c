@@ -1,6 +1,7 @@
 #include "harness/run/program.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -204,8 +205,6 @@ static const struct launch_failure {
 	  "; install that library, or give --sysroot" },
 	{ 127, "symbol lookup error", "; give the --sysroot that it was built for" },
 	{ 1, "' not found (required by ", "; give the --sysroot that it was built for" },
-	{ 255, "Invalid ELF image", "" },
-	{ 255, ": Could not open '/lib", "" },
 	{ 127, "not found", "" },
 	{ 127, "No such file or directory", "" },
 	{ 126, "Exec format error", "" },
@@ -215,7 +214,13 @@ static const struct launch_failure {
 static bool check_launch(const struct program *program, const struct ending *ending,
 			 struct error *error)
 {
-	for (size_t i = 0; ending->kind == ENDED_BY_EXIT && i < ARRAY_SIZE(launch_failures); i++) {
+	if (ending->kind != ENDED_BY_EXIT || !ending->code)
+		return true;
+	/* When qemu gives up before the guest starts, it signs with its full name. */
+	if (!fnmatch("qemu-+([a-z0-9_-]): *", ending->complaint, FNM_EXTMATCH))
+		return fail(error, EX_UNAVAILABLE, "cannot start %s: %s", program->path,
+			    ending->complaint);
+	for (size_t i = 0; i < ARRAY_SIZE(launch_failures); i++) {
 		const struct launch_failure *failure = &launch_failures[i];
 
 		if (ending->code == failure->status && strstr(ending->complaint, failure->text))

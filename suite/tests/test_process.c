@@ -251,6 +251,7 @@ TEST(the_telling_line_is_chosen)
 		  "main panicked at a.rs:1: too short" },
 		{ "Warning\nfailed to read\nfatal: giving up\n", "failed to read" },
 		{ "oops\nqemu: uncaught target signal 11 (Segmentation fault)\n", "oops" },
+		{ "==7==ERROR: overflow\nSUMMARY: in f\n==7==ABORTING\n", "SUMMARY: in f" },
 		{ "  indented", "indented" },
 		{ "\033[2J\xff", "\\x1b[2J\\xff" },
 	};
