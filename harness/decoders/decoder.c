@@ -100,11 +100,12 @@ static void conclude(struct conclusion *conclusion, const struct ending *ending,
 	struct buffer detail = { 0 };
 
 	conclusion->kind = describe(&detail, ending, &task->limits, failure_means);
-	if (detail.size && *ending->complaint && ending->kind != ENDED_BY_FLOOD) {
+	if ((detail.size || conclusion->kind == DECODER_FINISHED) && *ending->complaint &&
+	    ending->kind != ENDED_BY_FLOOD) {
 		/* The directory's name is random, and two runs should give one report. */
 		char *directory = xasprintf("%s/", task->directory);
 
-		buffer_add_string(&detail, ": ");
+		buffer_add_string(&detail, detail.size ? ": " : "");
 		add_replacing(&detail, ending->complaint, directory, "");
 		free(directory);
 	}

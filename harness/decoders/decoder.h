@@ -33,6 +33,16 @@ struct decoder {
 	void *state;
 };
 
+/*
+ * Beyond what the protocol allows, a line given to take_line() may say how much a tool hides:
+ *
+ *   {"bits":B,"mask":M}, for a number   only these bits are printed
+ *   {"least":L,"most":H}, for a number  it is printed rounded
+ *   {"kind":"unseen","of":KIND}         in this file the tool cannot reach such lines
+ *
+ * A partial number can be wrong. It is shown only if the mask holds all the expected bits.
+ */
+
 /* One file to decode. Several run at once, each in its own thread. */
 struct task {
 	const char *directory; /* absolute and private: it holds "perf.data" and its companions */
@@ -93,6 +103,7 @@ void decoder_close(struct decoder *decoder);
  * For adapters: runs the decoder's program with `arguments` in the task's
  * directory. A signal concludes a crash and any nonzero exit a refusal. If the
  * handler stops it, the conclusion is DECODER_GARBLED with an empty detail.
+ * After exit 0 the detail is the tool's complaint, if it had one.
  */
 bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
 		      char *const *arguments, text_handler *handler, void *context,

@@ -139,6 +139,25 @@ static void compare_leaf(struct walk *walk, const struct step *at, const struct 
 		observe(walk, at, expected, answer, right);
 }
 
+/* A tool that prints only some bits of a number, or rounds it: see decoder.h. */
+static void compare_partial(struct walk *walk, const struct step *at, const struct value *expected,
+			    const struct value *got)
+{
+	uint64_t number = expected->number, mask = value_number_of(got, "mask");
+	bool masked = mask != 0;
+
+	if (masked ? (number & mask) != value_number_of(got, "bits") :
+		     number < value_number_of(got, "least") ||
+			     number > value_number_of(got, "most")) {
+		note_compared(walk, at->key);
+		note_difference(walk, at, expected, got);
+	} else if (masked && !(number & ~mask)) {
+		note_compared(walk, at->key);
+	} else if (!walk->trying) {
+		pass_over(walk->comparison, at->key, expected);
+	}
+}
+
 static void compare_array(struct walk *walk, const struct step *at, const struct value *expected,
 			  const struct value *got)
 {
@@ -201,6 +220,9 @@ static void compare_value(struct walk *walk, const struct step *at, const struct
 	    (!got && comparison->may_omit)) {
 		if (!walk->trying)
 			pass_over(comparison, at->key, expected);
+	} else if (comparison->adapted && expected->type == VALUE_NUMBER &&
+		   (value_member(got, "mask") || value_member(got, "most"))) {
+		compare_partial(walk, at, expected, got);
 	} else if (expected->type != VALUE_ARRAY && expected->type != VALUE_OBJECT) {
 		compare_leaf(walk, at, expected, got);
 	} else if (got && got->type != expected->type) {

@@ -9,6 +9,7 @@
 struct comparison {
 	const struct selection *shows, *focus;
 	bool may_omit; /* leaving a member out is no fault, since it invents nothing */
+	bool adapted;  /* the lines are an adapter's, whose numbers may be partial */
 	observer *observe;
 	void *observer_context;
 	struct arena *scratch;

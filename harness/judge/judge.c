@@ -67,7 +67,10 @@ bool judge_take_line(void *context, const struct value *line)
 	struct judge *judge = context;
 
 	judge->line_number++;
-	if (begin_line(judge))
+	judge->comparison.adapted = true;
+	if (value_has_kind(line, "unseen"))
+		pairing_excuse(&judge->pairing, value_string_of(line, "of"));
+	else if (begin_line(judge))
 		take_tree(judge, line);
 	return true;
 }

@@ -7,6 +7,7 @@
 /* The expected lines of one kind of record, or of one feature. */
 struct queue {
 	const struct key *key;
+	bool excused;
 	uint64_t taken; /* the ordinal of the line that is due */
 
 	/* Either the lines stream by... */
@@ -211,6 +212,14 @@ void pairing_take(struct pairing *pairing, const struct value *line)
 	pair(pairing, queue, peek(pairing, queue), line);
 }
 
+void pairing_excuse(struct pairing *pairing, const char *kind)
+{
+	const struct key *key = kind ? shown_key(pairing, kind, NULL) : NULL;
+
+	if (key)
+		plain_queue(pairing, key)->excused = true;
+}
+
 static void finish_queue(struct pairing *pairing, const struct key *key)
 {
 	struct comparison *comparison = pairing->comparison;
@@ -221,7 +230,7 @@ static void finish_queue(struct pairing *pairing, const struct key *key)
 		return;
 	queue = queue_for(pairing, key);
 	for (const struct line *line; (line = peek(pairing, queue));) {
-		if (shown) {
+		if (shown && !queue->excused) {
 			pair(pairing, queue, line, NULL);
 			continue;
 		}
