@@ -35,7 +35,8 @@ struct generator;
 
 struct generator *generator_new(const struct generation *generation);
 /*
- * A line_handler. The message on failure names the key but not the line. It sets
+ * A line_handler. The message on failure names the key; if the fault is in an
+ * earlier line, that line's place.offset becomes the error's `line`. It sets
  * `used` in the line's values, so two threads cannot share a listing.
  */
 bool generator_add(void *generator, struct value *line, struct error *error);

@@ -21,6 +21,7 @@ bool fail(struct error *error, int status, const char *format, ...)
 	vsnprintf(error->message, sizeof(error->message), format, args);
 	va_end(args);
 	error->status = status;
+	error->line = 0;
 	return false;
 }
 
@@ -34,6 +35,7 @@ bool fail_errno(struct error *error, int status, const char *format, ...)
 	va_end(args);
 	append_cause(error, cause);
 	error->status = status;
+	error->line = 0;
 	return false;
 }
 

@@ -6,12 +6,14 @@
 #define GENERATORS_BASE_ERROR_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <sysexits.h>
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
 struct error {
-	int status; /* from sysexits.h; 0 while nothing has failed */
+	int status;  /* from sysexits.h; 0 while nothing has failed */
+	size_t line; /* of the input, if an earlier one than the line in hand is at fault; else 0 */
 	char message[1024];
 };
 

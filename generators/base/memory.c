@@ -16,12 +16,16 @@ struct arena_block {
 	uint64_t data[];
 };
 
+void out_of_memory(void)
+{
+	fputs("perfconform: out of memory\n", stderr);
+	exit(EX_OSERR);
+}
+
 static void *checked(void *memory)
 {
-	if (!memory) {
-		fputs("perfconform: out of memory\n", stderr);
-		exit(EX_OSERR);
-	}
+	if (!memory)
+		out_of_memory();
 	return memory;
 }
 

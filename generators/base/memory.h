@@ -16,6 +16,7 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+_Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size) NEVER_NULL;
 void *xrealloc(void *old, size_t size) NEVER_NULL;
 char *xstrdup(const char *text) NEVER_NULL;

@@ -2,6 +2,7 @@
 #ifndef GENERATORS_FORMAT_BYTES_H
 #define GENERATORS_FORMAT_BYTES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -93,6 +94,22 @@ static inline unsigned bitfield_shift(unsigned before, unsigned width, unsigned 
 				      enum byte_order order)
 {
 	return order == ORDER_BE ? word_width - before - width : before;
+}
+
+/* The byte that holds a bit of a bitmap, which is an array of the writer's unsigned longs. */
+static inline size_t bitmap_byte(size_t bit, struct encoding encoding)
+{
+	return encoding.order == ORDER_BE ? (bit / 8) ^ (encoding.word / 8 - 1) : bit / 8;
+}
+
+static inline bool bitmap_test(const uint8_t *bitmap, size_t bit, struct encoding encoding)
+{
+	return bitmap[bitmap_byte(bit, encoding)] >> bit % 8 & 1;
+}
+
+static inline void bitmap_set(uint8_t *bitmap, size_t bit, struct encoding encoding)
+{
+	bitmap[bitmap_byte(bit, encoding)] |= (uint8_t)(1U << bit % 8);
 }
 
 #endif

@@ -24,11 +24,11 @@ struct event {
 struct recording {
 	struct event *events;
 	size_t event_count;
+	bool layouts_differ; /* a record cannot be read without knowing its event */
 	struct counter_geometry geometry;
 	char *geometry_fault; /* why the capabilities were not believed; NULL if they were */
 	bool geometry_settled;
 	uint32_t cpu_count;
-	uint32_t cpus_online;
 	struct event_id *ids; /* a hash table */
 	size_t id_count, id_capacity;
 };

@@ -119,7 +119,10 @@ static bool handle_objects(struct splitter *splitter, struct arena *arena, line_
 			return false;
 		arena_reset(arena);
 		line = parse_object(text, arena, error);
-		if (!line || !handler(context, line, error))
+		if (!line)
+			return false;
+		line->place.offset = (uint32_t)splitter->line_number;
+		if (!handler(context, line, error))
 			return false;
 		for (size_t i = 0; i < text.size; i++)
 			splitter->line_number += text.bytes[i] == '\n';
@@ -136,7 +139,8 @@ bool parse_lines(struct input *input, line_handler *handler, void *context, stru
 
 	arena_release(&arena);
 	if (!ok && error->status == EX_DATAERR)
-		fail_within(error, "%s: line %zu", input->name, splitter.line_number);
+		fail_within(error, "%s: line %zu", input->name,
+			    error->line ? error->line : splitter.line_number);
 	return ok;
 }
 

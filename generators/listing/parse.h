@@ -16,7 +16,10 @@ struct value *parse_object(struct span text, struct arena *arena, struct error *
 /* The text without a leading BOM or the white space around it. */
 struct span trim_line(struct span text);
 
-/* Takes a line, or fails with a message. The tree lasts until the handler returns. */
+/*
+ * Takes a line, or fails with a message. The tree lasts until the handler returns, and its
+ * root's place.offset is the line's number.
+ */
 typedef bool line_handler(void *context, struct value *line, struct error *error);
 
 /*

@@ -30,6 +30,7 @@ struct place {
 	uint8_t size;  /* in bytes, of the integer that holds a number */
 	uint8_t shift; /* of the number in that integer, once loaded in the file's order */
 	uint8_t width; /* in bits */
+	bool gathered; /* not one run of that integer's bits, so `shift` says nothing */
 };
 
 struct value {

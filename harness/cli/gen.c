@@ -42,8 +42,11 @@ static bool write_recording(struct input *input, const struct destination *desti
 	/* The command before us in a pipeline has probably failed. */
 	if (ok && !feed.line_count)
 		ok = fail(error, EX_DATAERR, "%s: the listing is empty", input->name);
-	if (ok && !generator_finish(feed.generator, error))
-		ok = error->status == EX_DATAERR && fail_within(error, "%s", input->name);
+	if (ok && !generator_finish(feed.generator, error)) {
+		ok = error->line && fail_within(error, "line %zu", error->line);
+		if (error->status == EX_DATAERR)
+			fail_within(error, "%s", input->name);
+	}
 	generator_free(feed.generator);
 	return ok;
 }

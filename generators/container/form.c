@@ -1,0 +1,239 @@
+#include "generators/container/form.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+#include "generators/container/header.h"
+#include "generators/listing/print.h"
+
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+enum {
+	DATA_OFFSET_LIMIT = 1 << 30
+};
+
+static const char *const *const mode_names = NAMES("file", "pipe", "dir");
+static const char *const *const compression_names = NAMES("none", "compressed", "compressed2");
+static const char *const *const magic_names = NAMES("current", "legacy");
+static const char *const *const harm_names = NAMES("cut", "zero", "set", "append");
+static const char *const *const section_names =
+	NAMES("header", "attrs", "data", "feature_table", "features", "end");
+
+static bool refuse(const struct value *value, const char *complaint, struct error *error)
+{
+	char *excerpt = value_excerpt(value);
+
+	fail(error, EX_DATAERR, "%s: %s %s", value->key, excerpt, complaint);
+	free(excerpt);
+	return false;
+}
+
+static int find_name(const char *const *names, const char *name)
+{
+	for (int i = 0; name && names[i]; i++)
+		if (!strcmp(names[i], name))
+			return i;
+	return -1;
+}
+
+static char *list_names(const char *start, const char *const *names)
+{
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; names[i]; i++)
+		buffer_printf(&text, "%s%s", i ? ", " : start, names[i]);
+	return buffer_detach(&text);
+}
+
+bool check_keys(const struct value *object, const char *const *known, struct error *error)
+{
+	if (object && object->type != VALUE_OBJECT)
+		return fail(error, EX_DATAERR, "not an object");
+	for_each_value(member, object) {
+		char *key, *choices;
+
+		if (find_name(known, member->key) >= 0)
+			continue;
+		key = printable_excerpt(span_of_string(member->key), 64);
+		choices = list_names("", known);
+		fail(error, EX_DATAERR, "%s: unknown key; the keys are %s", key, choices);
+		free(key);
+		free(choices);
+		return false;
+	}
+	return true;
+}
+
+/* An absent key is the first choice. */
+static bool parse_choice(const struct value *object, const char *key, const char *const *names,
+			 int *choice, struct error *error)
+{
+	const struct value *value = value_member(object, key);
+	char *complaint;
+
+	*choice = value ? find_name(names, value_string_of(object, key)) : 0;
+	if (*choice >= 0)
+		return true;
+	complaint = list_names("is none of ", names);
+	refuse(value, complaint, error);
+	free(complaint);
+	return false;
+}
+
+static bool parse_number(const struct value *object, const char *key, uint64_t limit,
+			 uint64_t *number, struct error *error)
+{
+	const struct value *value = value_member(object, key);
+	char *complaint;
+
+	*number = 0;
+	if (!value || (value_to_number(value, 64, number) == NUMBER_OK && *number <= limit))
+		return true;
+	complaint = xasprintf("is no integer from 0 to %" PRIu64, limit);
+	refuse(value, complaint, error);
+	free(complaint);
+	return false;
+}
+
+/* A key that is one of two numbers. */
+static bool parse_either(const struct value *object, const char *key, unsigned usual,
+			 unsigned other, bool *is_other, struct error *error)
+{
+	uint64_t number = value_member(object, key) ? value_number_of(object, key) : usual;
+
+	*is_other = number == other;
+	return number == usual || number == other ||
+	       fail(error, EX_DATAERR, "%s: must be %u or %u", key, usual, other);
+}
+
+static bool parse_damage(struct damage *damage, const struct value *object, struct arena *arena,
+			 struct error *error)
+{
+	const struct value *bytes = value_member(object, "bytes");
+	int harm, section;
+
+	*damage = (struct damage){ 0 };
+	if (!check_keys(object, NAMES("do", "in", "at", "size", "value", "bytes"), error) ||
+	    !parse_choice(object, "do", harm_names, &harm, error) ||
+	    !parse_choice(object, "in", section_names, &section, error) ||
+	    !parse_number(object, "at", UINT64_MAX, &damage->at, error) ||
+	    !parse_number(object, "size", harm == HARM_SET ? 8 : INT64_MAX, &damage->size, error) ||
+	    !parse_number(object, "value", UINT64_MAX, &damage->value, error))
+		return false;
+	if (!value_member(object, "do"))
+		return fail(error, EX_DATAERR, "do: missing");
+	if (bytes && !value_to_bytes(bytes, arena, &damage->bytes))
+		return refuse(bytes, "is not a string of hex digits, two for each byte", error);
+	if (damage->size && harm == HARM_SET && value_member(object, "value") &&
+	    value_to_number(value_member(object, "value"), 8 * (unsigned)damage->size,
+			    &damage->value) != NUMBER_OK)
+		return refuse(value_member(object, "value"), "does not fit in its size", error);
+	damage->harm = (enum harm)harm;
+	damage->section = (enum section)section;
+	damage->from_end = damage->at > INT64_MAX;
+	if (damage->from_end)
+		damage->at = -damage->at;
+	return true;
+}
+
+static bool parse_all_damage(struct form *form, const struct value *list, struct arena *arena,
+			     struct error *error)
+{
+	if (list && list->type != VALUE_ARRAY)
+		return refuse(list, "is not an array", error);
+	form->damage = arena_take(arena, value_count(list) * sizeof(*form->damage));
+	for_each_value(step, list) {
+		if (!parse_damage(&form->damage[form->damage_count], step, arena, error))
+			return fail_within(error, "damage[%zu]", form->damage_count);
+		form->damage_count++;
+	}
+	return true;
+}
+
+static bool check_combination(const struct form *form, struct error *error)
+{
+	if (form->frame && !form->compression)
+		return fail(error, EX_DATAERR, "frame: needs \"compress\"");
+	if (form->split && form->mode != MODE_DIR)
+		return fail(error, EX_DATAERR, "split: needs \"mode\":\"dir\"");
+	if (form->mode == MODE_PIPE && (form->short_header || form->data_offset))
+		return fail(error, EX_DATAERR, "a pipe stream has neither header nor data_offset");
+	return true;
+}
+
+bool form_parse(struct form *form, const struct value *object, struct arena *arena,
+		struct error *error)
+{
+	int mode, compression, magic;
+
+	*form = (struct form){ 0 };
+	if (!check_keys(object,
+			NAMES("word", "mode", "compress", "frame", "split", "magic", "header",
+			      "data_offset", "damage"),
+			error) ||
+	    !parse_either(object, "word", 64, 32, &form->word_32, error) ||
+	    !parse_choice(object, "mode", mode_names, &mode, error) ||
+	    !parse_choice(object, "compress", compression_names, &compression, error) ||
+	    !parse_number(object, "frame", FRAME_SIZE_LIMIT, &form->frame, error) ||
+	    !parse_number(object, "split", UINT32_MAX, &form->split, error) ||
+	    !parse_choice(object, "magic", magic_names, &magic, error) ||
+	    !parse_either(object, "header", FILE_HEADER_SIZE, SHORT_HEADER_SIZE,
+			  &form->short_header, error) ||
+	    !parse_number(object, "data_offset", DATA_OFFSET_LIMIT, &form->data_offset, error) ||
+	    !parse_all_damage(form, value_member(object, "damage"), arena, error))
+		return fail_within(error, "form");
+	form->mode = (enum mode)mode;
+	form->compression = (enum compression)compression;
+	form->legacy_magic = magic;
+	return check_combination(form, error) || fail_within(error, "form");
+}
+
+static void add_unless_zero(struct arena *arena, struct value *object, const char *key,
+			    uint64_t number)
+{
+	if (number)
+		value_add_number(arena, object, key, number);
+}
+
+static void add_damage(struct arena *arena, struct value *list, const struct damage *damage)
+{
+	struct value *step = value_add(arena, list, NULL, VALUE_OBJECT);
+
+	value_add_string(arena, step, "do", harm_names[damage->harm]);
+	if (damage->harm == HARM_APPEND) {
+		value_add_span(arena, step, "bytes", VALUE_BYTES, damage->bytes);
+		return;
+	}
+	value_add_string(arena, step, "in", section_names[damage->section]);
+	value_add_number(arena, step, "at", damage->at)->negative = damage->from_end;
+	add_unless_zero(arena, step, "size", damage->size);
+	if (damage->harm == HARM_SET)
+		value_add_number(arena, step, "value", damage->value)->place.width = 64;
+}
+
+struct value *form_line(const struct form *form, struct arena *arena)
+{
+	struct value *line = value_new_line(arena, "file");
+	struct value *object = value_add(arena, NULL, NULL, VALUE_OBJECT);
+
+	add_unless_zero(arena, object, "word", form->word_32 ? 32 : 0);
+	if (form->mode)
+		value_add_string(arena, object, "mode", mode_names[form->mode]);
+	if (form->compression)
+		value_add_string(arena, object, "compress", compression_names[form->compression]);
+	add_unless_zero(arena, object, "frame", form->frame);
+	add_unless_zero(arena, object, "split", form->split);
+	if (form->legacy_magic)
+		value_add_string(arena, object, "magic", magic_names[1]);
+	add_unless_zero(arena, object, "header", form->short_header ? SHORT_HEADER_SIZE : 0);
+	add_unless_zero(arena, object, "data_offset", form->data_offset);
+	if (form->damage_count)
+		value_add(arena, object, "damage", VALUE_ARRAY);
+	for (size_t i = 0; i < form->damage_count; i++)
+		add_damage(arena, object->last, &form->damage[i]);
+	value_add_number(arena, line, "listing", LISTING_VERSION);
+	if (object->first)
+		value_add_copy(arena, line, "form", object);
+	return line;
+}

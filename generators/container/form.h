@@ -1,0 +1,74 @@
+/* How a listing's values are stored: the "form" object of its "file" line. All zero is the default.
+ */
+#ifndef GENERATORS_CONTAINER_FORM_H
+#define GENERATORS_CONTAINER_FORM_H
+
+#include "generators/listing/value.h"
+
+enum mode {
+	MODE_FILE,
+	MODE_PIPE,
+	MODE_DIR,
+};
+
+enum compression {
+	COMPRESS_NONE,
+	COMPRESS_FIRST,	 /* PERF_RECORD_COMPRESSED */
+	COMPRESS_SECOND, /* PERF_RECORD_COMPRESSED2 */
+};
+
+enum section {
+	SECTION_HEADER,
+	SECTION_ATTRS,
+	SECTION_DATA,
+	SECTION_FEATURE_TABLE,
+	SECTION_FEATURES,
+	SECTION_END,
+	SECTION_COUNT,
+};
+
+enum harm {
+	HARM_CUT,
+	HARM_ZERO,
+	HARM_SET,
+	HARM_APPEND,
+};
+
+struct damage {
+	enum harm harm;
+	enum section section;
+	uint64_t at;
+	bool from_end;
+	uint64_t size; /* 0 zeroes to the section's end, or sets 8 bytes */
+	uint64_t value;
+	struct span bytes;
+};
+
+/* So that a frame fits in a record even when it does not shrink. */
+enum {
+	FRAME_SIZE_LIMIT = 65000
+};
+
+struct form {
+	bool word_32;
+	enum mode mode;
+	enum compression compression;
+	uint64_t frame; /* unpacked bytes in each compressed record; 0 keeps records whole */
+	uint64_t split; /* records in each file of a directory */
+	bool legacy_magic;
+	bool short_header; /* without the feature bitmap */
+	uint64_t data_offset;
+	struct damage *damage;
+	size_t damage_count;
+};
+
+/* `object` may be NULL. The form's damage lives in the arena. */
+bool form_parse(struct form *form, const struct value *object, struct arena *arena,
+		struct error *error);
+/* The "file" line that states this form. */
+struct value *form_line(const struct form *form, struct arena *arena);
+
+/* For objects that no layout checks: fails on a key that is not in the NULL-terminated list. */
+bool check_keys(const struct value *object, const char *const *known, struct error *error);
+
+#endif

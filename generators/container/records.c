@@ -1,0 +1,244 @@
+/* Cuts the data into records, through compression and across the files of a directory. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "generators/container/source.h"
+#include "generators/format/layouts.h"
+
+enum {
+	MESSAGES_SIZE_LIMIT = 64 << 10,
+};
+
+enum step {
+	STEP_RECORD,
+	STEP_AGAIN,
+	STEP_END, /* of this file, or of what is unpacked so far */
+	STEP_FAILED,
+};
+
+static uint32_t type_of(const uint8_t *header, enum byte_order order)
+{
+	return (uint32_t)load_u32(header, order);
+}
+
+static size_t size_of(const uint8_t *header, enum byte_order order)
+{
+	return (size_t)load_integer(header + RECORD_SIZE_OFFSET, 2, order);
+}
+
+bool is_record_header(const uint8_t *bytes, enum byte_order order)
+{
+	return type_of(bytes, order) && size_of(bytes, order) >= RECORD_HEADER_SIZE;
+}
+
+/* With no size to trust, nothing says where the next record starts. */
+static bool check_header(struct source *source, const uint8_t *header, uint64_t offset)
+{
+	enum byte_order order = source->encoding.order;
+
+	if (type_of(header, order) > UINT16_MAX && is_swapped_record_type(type_of(header, order)))
+		return source_damaged(
+			source, offset,
+			"mixed byte order: this record is %s-endian and the header is not",
+			order == ORDER_LE ? "big" : "little");
+	if (size_of(header, order) < RECORD_HEADER_SIZE)
+		return source_damaged(source, offset, "a record size of %zu is impossible",
+				      size_of(header, order));
+	return true;
+}
+
+static bool is_text(struct span bytes)
+{
+	for (size_t i = 0; i < bytes.size; i++)
+		if (bytes.bytes[i] < ' ' && !memchr("\t\n\r\033", bytes.bytes[i], 4))
+			return false;
+	return true;
+}
+
+/* No record's type is made of letters. */
+static bool ends_in_messages(struct source *source, struct span start)
+{
+	struct error error;
+	struct span rest;
+
+	if (source->form.mode != MODE_PIPE || start.size < RECORD_HEADER_SIZE ||
+	    !is_text((struct span){ start.bytes, RECORD_HEADER_SIZE }) ||
+	    !input_peek(&source->input, MESSAGES_SIZE_LIMIT, &rest, &error) ||
+	    rest.size >= MESSAGES_SIZE_LIMIT || !is_text(rest))
+		return false;
+	warn_through(source->warn,
+		     "%s: offset 0x%" PRIx64 ": the stream ends in %zu bytes of text, "
+		     "as when perf record's messages are saved with 2>&1",
+		     source->input.name, source->input.offset, rest.size);
+	return true;
+}
+
+/* Shows exactly `size` bytes of the data, or notes why not. */
+static bool peek_data(struct source *source, uint64_t size, struct span *bytes)
+{
+	struct input *input = &source->input;
+	struct error error;
+
+	*bytes = (struct span){ 0 };
+	if (size > source->data_end - input->offset)
+		return source_damaged(source, input->offset,
+				      "a record of %" PRIu64
+				      " bytes runs past the end of the data, at 0x%" PRIx64,
+				      size, source->data_end);
+	if (size > ITEM_SIZE_LIMIT)
+		return source_damaged(source, input->offset,
+				      "a record of %" PRIu64 " bytes is over the limit of %d MiB",
+				      size, ITEM_SIZE_LIMIT >> 20);
+	if (!input_peek(input, (size_t)size, bytes, &error))
+		return source_broken(source, &error);
+	if (bytes->size < size && source->data_end != UINT64_MAX)
+		return source_damaged(source, input->offset,
+				      "the file ends at 0x%" PRIx64
+				      ", but its data should reach 0x%" PRIx64,
+				      input->size, source->data_end);
+	if (bytes->size < size)
+		return source_damaged(source, input->offset,
+				      "the file ends %zu bytes into a record", bytes->size);
+	bytes->size = (size_t)size;
+	return true;
+}
+
+static enum step read_stored(struct source *source, struct item *item)
+{
+	enum byte_order order = source->encoding.order;
+	struct input *input = &source->input;
+	struct error error;
+	struct span bytes;
+	uint64_t payload;
+
+	if (input->offset == source->data_end && input->offset <= input->size)
+		return STEP_END;
+	if (!input_peek(input, RECORD_HEADER_SIZE, &bytes, &error)) {
+		source_broken(source, &error);
+		return STEP_FAILED;
+	}
+	if ((!bytes.size && source->data_end == UINT64_MAX) || ends_in_messages(source, bytes))
+		return STEP_END;
+	if (!peek_data(source, RECORD_HEADER_SIZE, &bytes) ||
+	    !check_header(source, bytes.bytes, input->offset) ||
+	    !peek_data(source, size_of(bytes.bytes, order), &bytes))
+		return STEP_FAILED;
+	payload = record_payload_size(bytes, order);
+	if (payload &&
+	    !peek_data(source, MIN(payload, UINT64_MAX - bytes.size) + bytes.size, &bytes))
+		return STEP_FAILED;
+	*item = (struct item){
+		ITEM_RECORD, type_of(bytes.bytes, order), bytes, { .offset = input->offset }
+	};
+	input_skip(input, bytes.size);
+	return STEP_RECORD;
+}
+
+/* Takes the record if it is a compressed one, and not a vendor's of the same number. */
+static enum step feed_unpacker(struct source *source, const struct item *item)
+{
+	struct span packed = { item->bytes.bytes + RECORD_HEADER_SIZE,
+			       item->bytes.size - RECORD_HEADER_SIZE };
+	uint64_t size = packed.size;
+
+	if (item->number == RECORD_COMPRESSED2 && packed.size >= 8) {
+		size = load_u64(packed.bytes, source->encoding.order);
+		packed = (struct span){ packed.bytes + 8, packed.size - 8 };
+	} else if (item->number != RECORD_COMPRESSED) {
+		return STEP_RECORD;
+	}
+	if (!source->form.compression && !source->announces_compression && !is_zstd_start(packed))
+		return STEP_RECORD;
+	if (size > packed.size) {
+		source_damaged(source, item->origin.offset,
+			       "%" PRIu64 " compressed bytes are impossible in a record of %zu",
+			       size, item->bytes.size);
+		return STEP_FAILED;
+	}
+	packed.size = (size_t)size;
+	source->form.compression =
+		item->number == RECORD_COMPRESSED ? COMPRESS_FIRST : COMPRESS_SECOND;
+	source->packed_at = item->origin.offset;
+	unpacker_feed(&source->unpacker, packed);
+	return STEP_AGAIN;
+}
+
+static enum step peek_unpacked(struct source *source, size_t size, struct span *bytes)
+{
+	struct error error;
+
+	if (unpacker_peek(&source->unpacker, size, bytes, &error))
+		return bytes->size < size ? STEP_END : STEP_RECORD;
+	source_damaged(source, source->packed_at, "compressed record: %s", error.message);
+	return STEP_FAILED;
+}
+
+static enum step read_unpacked(struct source *source, struct item *item)
+{
+	enum byte_order order = source->encoding.order;
+	struct span bytes;
+	enum step step = peek_unpacked(source, RECORD_HEADER_SIZE, &bytes);
+
+	if (step != STEP_RECORD)
+		return step;
+	if (!check_header(source, bytes.bytes, source->packed_at))
+		return STEP_FAILED;
+	step = peek_unpacked(source, size_of(bytes.bytes, order), &bytes);
+	if (step != STEP_RECORD)
+		return step;
+	bytes.size = size_of(bytes.bytes, order);
+	*item = (struct item){ ITEM_RECORD,
+			       type_of(bytes.bytes, order),
+			       bytes,
+			       { .offset = source->unpacker.offset, .packed = true } };
+	unpacker_skip(&source->unpacker, bytes.size);
+	return STEP_RECORD;
+}
+
+static enum step read_record(struct source *source, struct item *item)
+{
+	enum step step = source->unpacker.started ? read_unpacked(source, item) : STEP_END;
+
+	if (step != STEP_END)
+		return step;
+	step = read_stored(source, item);
+	if (step == STEP_END && unpacker_holds_bytes(&source->unpacker))
+		source_damaged(source, source->packed_at,
+			       "the compressed data ends inside a record");
+	return step == STEP_RECORD ? feed_unpacker(source, item) : step;
+}
+
+/* Each file of a directory is a run of records of its own, so damage to one spares the rest. */
+static bool begin_next_part(struct source *source)
+{
+	struct error error;
+	char *path;
+	bool ok;
+
+	if (source->stage == STAGE_DONE || source->parts_begun == source->part_count)
+		return false;
+	source->size_done += source->input.size;
+	source->data_end = UINT64_MAX;
+	unpacker_release(&source->unpacker);
+	input_close(&source->input);
+	path = xasprintf("%s/data.%" PRIu32, source->directory,
+			 source->parts[source->parts_begun++]);
+	ok = input_open(&source->input, path, &error) || source_broken(source, &error);
+	free(path);
+	return ok;
+}
+
+bool source_next_record(struct source *source, struct item *item)
+{
+	enum step step;
+
+	while ((step = read_record(source, item)) != STEP_RECORD) {
+		if (step != STEP_AGAIN && !begin_next_part(source)) {
+			source->stage = STAGE_DONE;
+			return false;
+		}
+	}
+	if (source->parts_begun)
+		item->origin.part = source->parts[source->parts_begun - 1] + 1;
+	return true;
+}

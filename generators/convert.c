@@ -1,0 +1,214 @@
+#include "generators/convert.h"
+
+#include <stdlib.h>
+
+#include "generators/container/sink.h"
+#include "generators/container/source.h"
+
+enum {
+	PROGRESS_STEP = 4 << 20,
+	FRAME_SIZE = 32 << 10,
+	DROP_WARNING_LIMIT = 20,
+};
+
+struct converter {
+	const struct conversion *conversion;
+	struct source source;
+	struct sink sink;
+	struct recording recording;
+	struct arena arena;
+	struct buffer copy;
+	size_t since_progress;
+	bool records_moved;
+
+	/* What was dropped with a warning, so that each type gets one. */
+	uint32_t dropped_types[DROP_WARNING_LIMIT];
+	size_t dropped_type_count;
+};
+
+static bool is_new_drop(struct converter *converter, uint32_t type)
+{
+	for (size_t i = 0; i < converter->dropped_type_count; i++)
+		if (converter->dropped_types[i] == type)
+			return false;
+	if (converter->dropped_type_count == DROP_WARNING_LIMIT)
+		return false;
+	converter->dropped_types[converter->dropped_type_count++] = type;
+	return true;
+}
+
+static void warn_about(const struct converter *converter, const struct item *item, const char *what)
+{
+	char *place = source_describe(&converter->source, item);
+
+	warn_through(converter->conversion->warn, "%s: %s", place, what);
+	free(place);
+}
+
+static bool refuse(const struct converter *converter, const struct item *item, const char *cause,
+		   struct error *error)
+{
+	char *place = source_describe(&converter->source, item);
+
+	fail(error, EX_DATAERR,
+	     "%s: %s, so its byte order cannot be changed; --drop-unknown leaves it out", place,
+	     cause);
+	free(place);
+	return false;
+}
+
+static void learn(struct converter *converter, const struct item *item,
+		  const struct item_context *context)
+{
+	struct error error;
+	struct line line;
+
+	arena_reset(&converter->arena);
+	if (item_decode(item, context, false, &line, &error) != FIT_EXACT)
+		return;
+	recording_learn(&converter->recording, line.value);
+	/* perf unpacks each compressed record into a buffer of this size. */
+	if (item_feature_number(item, context->encoding.order) == FEATURE_COMPRESSED &&
+	    value_number_of(line.value, "mmap_len"))
+		converter->sink.form.frame =
+			MIN(value_number_of(line.value, "mmap_len"), FRAME_SIZE);
+}
+
+/* NULL if the feature can be kept. */
+static const char *reason_to_drop(const struct converter *converter, struct reordering result)
+{
+	struct encoding from = converter->source.encoding, to = converter->sink.encoding;
+
+	if (result.has_longs && to.order == ORDER_BE && to.word == 32 &&
+	    converter->sink.form.mode == MODE_PIPE)
+		return "dropped, since a pipe stream cannot say that its bitmaps have 32-bit words";
+	if ((result.fit == FIT_UNKNOWN || result.opaque) && from.order != to.order)
+		return "dropped, since its byte order cannot be changed";
+	return NULL;
+}
+
+static bool write_item(struct converter *converter, struct item *item, struct span bytes,
+		       struct error *error)
+{
+	item->bytes = bytes;
+	converter->sink.form.compression = converter->source.form.compression;
+	converter->records_moved |= item->origin.packed;
+	return sink_add(&converter->sink, item, error);
+}
+
+/* A record or an attr that has bytes of unknown meaning. */
+static bool convert_unknown(struct converter *converter, struct item *item,
+			    struct reordering result, struct error *error)
+{
+	if (!converter->conversion->drop_unknown)
+		return refuse(converter, item,
+			      result.opaque ? "it has members that are newer than we know" :
+					      "its layout is unknown",
+			      error);
+	if (result.opaque) {
+		warn_about(converter, item, "its unknown members are set to zero");
+		return write_item(converter, item, span_of_buffer(&converter->copy), error);
+	}
+	if (is_new_drop(converter, item->number))
+		warn_about(converter, item,
+			   "dropped, as is any other of this type that fits no layout");
+	converter->records_moved = true;
+	return true;
+}
+
+static bool convert_item(struct converter *converter, struct item *item, struct error *error)
+{
+	const struct item_context context = { converter->source.encoding, &converter->recording,
+					      &converter->arena };
+	bool feature = item_feature_number(item, context.encoding.order) >= 0;
+	struct buffer *copy = &converter->copy;
+	struct reordering result;
+
+	copy->size = 0;
+	buffer_add(copy, item->bytes.bytes, item->bytes.size);
+	result = item_reorder(item, &context, converter->sink.encoding, copy->bytes, error);
+	if (result.fit == FIT_DAMAGED) {
+		source_reject(&converter->source, item, &context, error);
+		return true;
+	}
+	if (item_teaches(item))
+		learn(converter, item, &context);
+	if (feature && reason_to_drop(converter, result)) {
+		warn_about(converter, item, reason_to_drop(converter, result));
+		return true;
+	}
+	if (result.fit == FIT_EXACT && !result.opaque)
+		return write_item(converter, item, span_of_buffer(copy), error);
+	if (context.encoding.order == converter->sink.encoding.order)
+		return write_item(converter, item, item->bytes, error);
+	return convert_unknown(converter, item, result, error);
+}
+
+static void show_progress(struct converter *converter, size_t size)
+{
+	converter->since_progress += size;
+	if (converter->since_progress >= PROGRESS_STEP && converter->conversion->progress) {
+		converter->conversion->progress(source_progress(&converter->source));
+		converter->since_progress = 0;
+	}
+}
+
+/* perf makes do without the index, but not with one that points at the wrong bytes. */
+static void drop_stale_index(struct converter *converter)
+{
+	struct held_item *index = &converter->sink.features[FEATURE_AUXTRACE];
+	uint64_t data_offset = converter->sink.sections[SECTION_DATA].offset;
+
+	if (!index->present ||
+	    (!converter->records_moved &&
+	     (!data_offset || data_offset == converter->source.form.data_offset)))
+		return;
+	warn_through(
+		converter->conversion->warn,
+		"%s: feature auxtrace: dropped, since the records that it points to have moved",
+		converter->conversion->input);
+	buffer_release(&index->bytes);
+	index->present = false;
+}
+
+static bool convert_all(struct converter *converter, struct error *error)
+{
+	const struct conversion *conversion = converter->conversion;
+	struct source *source = &converter->source;
+	struct sink *sink = &converter->sink;
+	struct item item;
+
+	sink->path = conversion->path;
+	sink->name = conversion->name ? conversion->name : conversion->path;
+	sink->encoding =
+		(struct encoding){ conversion->order,
+				   conversion->word ? conversion->word : source->encoding.word };
+	sink->form = source->form;
+	sink->packer.shrink = true;
+	if (!sink_open(sink, error))
+		return false;
+	while (!source->damage_count && source_next(source, &item)) {
+		show_progress(converter, item.bytes.size);
+		if (!convert_item(converter, &item, error))
+			return false;
+	}
+	drop_stale_index(converter);
+	return source->damage_count || sink_finish(sink, error);
+}
+
+bool convert_recording(const struct conversion *conversion, struct error *error)
+{
+	struct converter *converter = xcalloc(1, sizeof(*converter));
+	bool ok;
+
+	converter->conversion = conversion;
+	ok = source_open(&converter->source, conversion->input, conversion->warn, error) &&
+	     convert_all(converter, error);
+	ok &= source_close(&converter->source, error);
+	sink_release(&converter->sink);
+	recording_release(&converter->recording);
+	arena_release(&converter->arena);
+	buffer_release(&converter->copy);
+	free(converter);
+	return ok;
+}

@@ -1,0 +1,170 @@
+/*
+ * A branch stack: nr, hw_idx if the event asks for it, nr entries, and then nr
+ * counter words if any member of the event's group counts.
+ */
+#include "generators/format/branch.h"
+
+#include <inttypes.h>
+
+#include "generators/format/bitfields.h"
+#include "generators/format/layouts.h"
+
+enum {
+	TO_OFFSET = 8,
+	FLAGS_OFFSET = 16,
+	ENTRY_SIZE = 24,
+	COUNTER_WORD_SIZE = 8,
+};
+
+static const struct bitfield flag_fields[BRANCH_FLAG_COUNT] = {
+	[BRANCH_MISPRED] = { "mispred", 1 }, [BRANCH_PREDICTED] = { "predicted", 1 },
+	[BRANCH_IN_TX] = { "in_tx", 1 },     [BRANCH_ABORT] = { "abort", 1 },
+	[BRANCH_CYCLES] = { "cycles", 16 },  [BRANCH_TYPE] = { "type", 4 },
+	[BRANCH_SPEC] = { "spec", 2 },	     [BRANCH_NEW_TYPE] = { "new_type", 4 },
+	[BRANCH_PRIV] = { "priv", 3 },	     [BRANCH_RESERVED] = { "reserved", 31 },
+};
+
+static const struct packed_word flag_word = { flag_fields, BRANCH_FLAG_COUNT, 64, false };
+
+const char *branch_flag_name(enum branch_flag flag)
+{
+	return flag_fields[flag].key;
+}
+
+unsigned branch_flag_width(enum branch_flag flag)
+{
+	return flag_fields[flag].width;
+}
+
+/* Not a C bitfield: slot 0 is the word's lowest bits in either byte order. */
+uint64_t branch_counter(uint64_t counter_word, struct counter_geometry geometry, unsigned slot)
+{
+	return counter_word >> slot * geometry.width & low_bits(geometry.width);
+}
+
+static uint64_t move_flags(uint64_t word, enum byte_order from, enum byte_order to)
+{
+	if (from == to)
+		return word;
+	return to == ORDER_LE ? move_bitfields(&flag_word, word, ORDER_BE, ORDER_LE) :
+				move_bitfields(&flag_word, word, ORDER_LE, ORDER_BE);
+}
+
+void branch_stack_get(const struct branch_stack *stack, size_t index, struct branch *branch)
+{
+	const uint8_t *entry = stack->entries + index * ENTRY_SIZE;
+	enum byte_order order = stack->order;
+	uint64_t word = move_flags(load_u64(entry + FLAGS_OFFSET, order), order, ORDER_LE);
+
+	branch->from = load_u64(entry, order);
+	branch->to = load_u64(entry + TO_OFFSET, order);
+#pragma GCC unroll 16
+	for (size_t i = 0; i < BRANCH_FLAG_COUNT; i++) {
+		branch->flags[i] = (uint32_t)(word & low_bits(flag_fields[i].width));
+		word >>= flag_fields[i].width;
+	}
+	branch->counter_word = 0;
+	if (stack->counter_words)
+		branch->counter_word =
+			load_u64(stack->counter_words + index * COUNTER_WORD_SIZE, order);
+}
+
+static void code_flags(struct codec *codec)
+{
+	code_bitfields(codec, &flag_word);
+}
+
+static const struct field *const entry_fields =
+	FIELDS(U64("from"), U64("to"), FUNCTION(code_flags));
+
+/* Entries are most of a large recording, so without a tree they get a loop of their own. */
+static void pass_entries(struct codec *codec, size_t count)
+{
+	enum byte_order from = codec->encoding.order, to = codec->target.order;
+	size_t start = codec->at;
+	const uint8_t *in = code_raw(codec, "branches", count * ENTRY_SIZE, (struct span){ 0 });
+
+	if (!in || !codec->copy)
+		return;
+	for (uint8_t *out = codec->copy + start; count--; in += ENTRY_SIZE, out += ENTRY_SIZE) {
+		store_u64(out, load_u64(in, from), to);
+		store_u64(out + TO_OFFSET, load_u64(in + TO_OFFSET, from), to);
+		store_u64(out + FLAGS_OFFSET,
+			  move_flags(load_u64(in + FLAGS_OFFSET, from), from, to), to);
+	}
+}
+
+static uint64_t given_counter_word(struct codec *codec, struct counter_geometry geometry)
+{
+	bool raw = given_peek(codec, "counter_word");
+	uint64_t word = given_number(codec, "counter_word", 64), packed = 0;
+	struct value *made = codec->scope->made;
+
+	if (!given_peek(codec, "counters"))
+		return word;
+	if (!geometry.count)
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, "counters",
+			   "no capabilities give their number and width; use counter_word");
+	/* They are listed later, from the word. */
+	codec->scope->made = NULL;
+	codec_enter_array(codec, "counters", geometry.count);
+	for (unsigned slot = 0; slot < geometry.count; slot++)
+		packed |= given_number(codec, NULL, geometry.width) << slot * geometry.width;
+	codec_leave(codec);
+	codec->scope->made = made;
+	if (raw && packed != (word & low_bits(geometry.count * geometry.width)))
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, "counters",
+			   "they make 0x%" PRIx64 ", but counter_word is 0x%" PRIx64, packed, word);
+	return raw ? word : packed;
+}
+
+static void code_counters(struct codec *codec)
+{
+	struct counter_geometry geometry = codec->recording->geometry;
+	struct place place = { .offset = (uint32_t)codec->at,
+			       .size = COUNTER_WORD_SIZE,
+			       .width = 64 };
+	uint64_t word = code_derived(codec, "counter_word", COUNTER_WORD_SIZE,
+				     given_counter_word(codec, geometry));
+
+	list_number(codec, "counter_word", word, place);
+	if (!geometry.count || !codec->scope->made)
+		return;
+	codec_enter_array(codec, "counters", geometry.count);
+	place.width = (uint8_t)geometry.width;
+	for (unsigned slot = 0; slot < geometry.count; slot++) {
+		place.shift = (uint8_t)(slot * geometry.width);
+		list_number(codec, NULL, branch_counter(word, geometry, slot), place);
+	}
+	codec_leave(codec);
+}
+
+static void code_counter_words(struct codec *codec, size_t count)
+{
+	codec_reenter_array(codec, "branches", count);
+	for (size_t i = 0; i < count && !codec->trouble; i++) {
+		codec_enter_object(codec, NULL);
+		code_counters(codec);
+		codec_leave(codec);
+	}
+	codec_leave(codec);
+}
+
+void code_branch_stack(struct codec *codec)
+{
+	const struct event *event = codec->event;
+	size_t count = code_count(codec, "branches", 8, ENTRY_SIZE);
+
+	if (applies(codec, event->branch_sample_type & SAMPLE_BRANCH_HW_INDEX) &&
+	    (count || !codec->bare_empty_stack))
+		code_number(codec, "hw_idx", 8);
+	codec->stack = (struct stack_place){ .offset = codec->at, .count = count };
+	if (codec->scope->made)
+		code_array(codec, "branches", count, entry_fields, 0);
+	else
+		pass_entries(codec, count);
+	if (applies(codec, event->counter_words)) {
+		codec->stack.counters_offset = codec->at;
+		code_counter_words(codec, count);
+	}
+}

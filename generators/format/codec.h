@@ -1,0 +1,189 @@
+/*
+ * A cursor that walks one attr, feature or record. A layout is written once, as
+ * calls of code_*(), and the codec decides what each call does:
+ *
+ *	from bytes	to an exact tree (dump), or to a copy in another encoding (convert)
+ *	from a listing	to bytes and an exact tree (gen, and its expected result)
+ *	as a survey	to a tree with every key that the layout can have (keys.h)
+ *
+ * Each call returns the value that it coded, so a layout can branch on it. The
+ * first failure sticks: later calls do nothing and return zero.
+ */
+#ifndef GENERATORS_FORMAT_CODEC_H
+#define GENERATORS_FORMAT_CODEC_H
+
+#include "generators/format/recording.h"
+
+enum codec_source {
+	FROM_BYTES,
+	FROM_LISTING,
+	FROM_SURVEY,
+};
+
+enum trouble {
+	TROUBLE_NONE,
+	TROUBLE_MISFIT,	    /* the bytes are of some other layout */
+	TROUBLE_IMPOSSIBLE, /* a count or a size reaches past the end; any fault in a listing */
+};
+
+/* An object or array that the codec is inside. */
+struct scope {
+	const char *key;
+	bool array;
+	size_t index;		/* elements taken so far */
+	struct value *given;	/* of an array: its next element */
+	struct value *defaults; /* what stands in for members that are not given */
+	struct value *made;	/* NULL if no tree is wanted */
+	struct value *revisit;	/* the next element of an array that is entered again */
+};
+
+/* Where a sample's branch stack is. An offset of 0 means that there is none. */
+struct stack_place {
+	size_t offset, counters_offset, count;
+};
+
+enum {
+	SCOPE_LIMIT = 8
+};
+
+struct codec {
+	enum codec_source source;
+	struct encoding encoding; /* of `in`, or of `out` */
+	size_t at;		  /* from the start of the item */
+
+	const uint8_t *in;
+	size_t end;
+	uint8_t *copy; /* of `in`, whose numbers are rewritten in `target`; may be NULL */
+	struct encoding target;
+
+	struct buffer *out; /* holds only this item */
+
+	struct arena *arena;
+
+	/* What layouts need to know, and what they found. */
+	const struct recording *recording;
+	const struct event *event;
+	uint64_t misc;
+	size_t ids_at;
+	size_t record_size;    /* without a payload that follows the record */
+	bool bare_empty_stack; /* an empty branch stack has no hw_idx */
+	bool opaque;	       /* some bytes have a byte order that we cannot change */
+	bool has_longs;	       /* some bytes depend on the word size, without saying so */
+	bool ends_in_bytes;    /* so padding would become part of a value */
+	struct stack_place stack;
+
+	enum trouble trouble;
+	struct error *error;
+
+	struct scope *scope;
+	struct scope scopes[SCOPE_LIMIT];
+};
+
+/* The message starts with the path of `key`, which may be NULL. */
+void codec_fail(struct codec *codec, enum trouble trouble, const char *key, const char *format, ...)
+	PRINTF_LIKE(4, 5);
+
+/* Every condition in a layout goes through here, so that a survey takes each way. */
+static inline bool applies(const struct codec *codec, bool condition)
+{
+	return condition || codec->source == FROM_SURVEY;
+}
+
+static inline bool reading(const struct codec *codec)
+{
+	return codec->source == FROM_BYTES;
+}
+
+/* Of the bytes that are read. */
+static inline size_t codec_left(const struct codec *codec)
+{
+	return codec->end - codec->at;
+}
+
+/* Scopes. A null key is the next element of the array that the codec is in. */
+
+void codec_enter_object(struct codec *codec, const char *key);
+/* A listing may give fewer than `count` elements, but not more. */
+void codec_enter_array(struct codec *codec, const char *key, size_t count);
+/* Walks an array of objects a second time, to add members that are stored apart. */
+void codec_reenter_array(struct codec *codec, const char *key, size_t count);
+
+static inline void codec_leave(struct codec *codec)
+{
+	codec->scope--;
+}
+
+/* What the listing gives. Each is zero or NULL unless the source is a listing. */
+
+/* Only looks: the key is still to be coded. */
+struct value *given_peek(const struct codec *codec, const char *key);
+uint64_t given_number(struct codec *codec, const char *key, unsigned width);
+struct span given_bytes(struct codec *codec, const char *key);
+struct span given_text(struct codec *codec, const char *key);
+/* Fails on the first key of the line that no layout took. */
+void given_check_all_used(struct codec *codec, struct value *line);
+
+/* Adding to the exact tree. These do nothing if none is wanted. */
+
+static inline void list_number(struct codec *codec, const char *key, uint64_t number,
+			       struct place place)
+{
+	if (codec->scope->made) {
+		struct value *value =
+			value_add(codec->arena, codec->scope->made, key, VALUE_NUMBER);
+
+		value->number = number;
+		value->place = place;
+	}
+}
+
+void list_span(struct codec *codec, const char *key, enum value_type type, size_t offset,
+	       struct span span);
+
+/* Bytes and integers that are not listed. */
+
+/*
+ * Steps over `size` bytes and returns them, or NULL past the end. From a listing
+ * they are `bytes`, and then zeros.
+ */
+const uint8_t *code_raw(struct codec *codec, const char *key, size_t size, struct span bytes);
+/* A count, a size or a tag. `number` is what to write; the key is for messages. */
+uint64_t code_derived(struct codec *codec, const char *key, size_t size, uint64_t number);
+/* Corrects such a number, once the listing's bytes are all written. */
+void codec_patch(struct codec *codec, size_t offset, size_t size, uint64_t number);
+
+static inline void code_padding(struct codec *codec, size_t size)
+{
+	code_raw(codec, NULL, size, (struct span){ 0 });
+}
+
+/* Pads to 8 bytes, but forgives a writer that did not. */
+void code_alignment(struct codec *codec);
+/* The bytes must end here, apart from zeros. */
+void code_end(struct codec *codec);
+
+/* Values. */
+
+uint64_t code_number(struct codec *codec, const char *key, size_t size);
+/* The stored length of an array, whose elements take at least `least` bytes each. */
+size_t code_count(struct codec *codec, const char *key, size_t size, size_t least);
+/* Fails, and returns 0, unless `count` times `least` bytes are left to read. */
+size_t codec_check_count(struct codec *codec, const char *key, uint64_t count, size_t least);
+void code_bytes(struct codec *codec, const char *key, size_t size);
+/* The stored length of bytes that come later. */
+size_t code_length(struct codec *codec, const char *key, size_t size);
+/* A size, then that many bytes, which a writer pads to end on 8 bytes. Returns the size. */
+size_t code_blob(struct codec *codec, const char *key, size_t size);
+void code_remaining_bytes(struct codec *codec, const char *key);
+/* Text in a field of fixed size. */
+void code_chars(struct codec *codec, const char *key, size_t size);
+/* Text that ends a record's body. A writer pads it to 8 bytes. */
+void code_string(struct codec *codec, const char *key);
+/* A feature's text: a length, then text padded to 64 bytes. */
+void code_counted_string(struct codec *codec, const char *key);
+
+enum {
+	STRING_UNIT = 64
+};
+
+#endif

@@ -1,0 +1,233 @@
+/* The bodies of the header's features. Nothing in them is aligned. */
+#include <inttypes.h>
+
+#include "generators/format/layouts.h"
+
+enum {
+	MEMORY_BLOCK_LIMIT = 1 << 22
+};
+
+/* It states its own byte order and word size, so it can stay as it is. */
+static void code_tracing_data(struct codec *codec)
+{
+	code_remaining_bytes(codec, "bytes");
+}
+
+/* The writer's own structs. */
+static void code_bpf_info(struct codec *codec)
+{
+	code_number(codec, "count", 4);
+	if (reading(codec) &&
+	    !span_is_zero((struct span){ codec->in + codec->at, codec_left(codec) }))
+		codec->opaque = true;
+	code_remaining_bytes(codec, "bytes");
+}
+
+/* A record in all but its type, which perf leaves zero. */
+static void code_build_id_entry(struct codec *codec)
+{
+	size_t start = codec->at, size_at, size;
+
+	code_derived(codec, NULL, 4, 0);
+	codec->misc = code_number(codec, "misc", 2);
+	size_at = codec->at;
+	size = (size_t)code_derived(codec, NULL, 2, 0);
+	code_build_id(codec);
+	if (!reading(codec))
+		size = codec->at - start +
+		       align_up(given_text(codec, "filename").size + 1, STRING_UNIT);
+	if (size < codec->at - start || size > RECORD_SIZE_LIMIT) {
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, NULL, "a size of %zu is impossible", size);
+		return;
+	}
+	codec_patch(codec, size_at, 2, size);
+	code_chars(codec, "filename",
+		   codec_check_count(codec, "filename", start + size - codec->at, 1));
+}
+
+static void code_event_desc(struct codec *codec)
+{
+	size_t count = code_count(codec, "events", 4, ATTR_SIZE_FIRST), stored = 0;
+
+	for_each_value(event, given_peek(codec, "events"))
+		stored = MAX(stored,
+			     MIN(attr_size_of(value_member(event, "attr")), ATTR_SIZE_LIMIT));
+	stored = (size_t)code_derived(codec, NULL, 4, stored);
+	codec_enter_array(codec, "events", count);
+	for (size_t i = 0; i < count && !codec->trouble; i++) {
+		size_t ids;
+
+		codec_enter_object(codec, NULL);
+		codec_enter_object(codec, "attr");
+		code_attr(codec, stored);
+		codec_leave(codec);
+		ids = code_count(codec, "ids", 4, 8);
+		code_counted_string(codec, "name");
+		code_array(codec, "ids", ids, FIELDS(U64(NULL)), 0);
+		codec_leave(codec);
+	}
+	codec_leave(codec);
+}
+
+/* One element for each available CPU. Their number is in NRCPUS, not here. */
+static void code_per_cpu(struct codec *codec, const char *key, const struct field *element)
+{
+	uint32_t count = codec->recording->cpu_count;
+	size_t given = value_count(given_peek(codec, key));
+
+	if (codec->source == FROM_LISTING && (given != count || !count))
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, key,
+			   "%zu elements, but the nrcpus feature says that %" PRIu32
+			   " are available",
+			   given, count);
+	else if (reading(codec) && !count)
+		codec_fail(codec, TROUBLE_MISFIT, key, "no nrcpus feature gives their number");
+	code_array(codec, key, codec_check_count(codec, key, count, least_size(element, 0)),
+		   element, 0);
+}
+
+static void code_topology_extensions(struct codec *codec)
+{
+	if (!has_extension(codec, "cpus"))
+		return;
+	code_per_cpu(codec, "cpus", FIELDS(U32("core_id"), U32("socket_id")));
+	if (!has_extension(codec, "dies"))
+		return;
+	code_fields(codec, FIELDS(ARRAY("dies", 4, COUNTED_STRING(NULL))));
+	code_per_cpu(codec, "die_ids", FIELDS(U32(NULL)));
+}
+
+static void write_blocks(struct codec *codec, size_t start, size_t bits)
+{
+	size_t count = value_count(given_peek(codec, "blocks"));
+	struct value *made = codec->scope->made;
+
+	/* They are listed later, in order. */
+	codec->scope->made = NULL;
+	codec_enter_array(codec, "blocks", count);
+	while (count-- && !codec->trouble) {
+		uint64_t block = given_number(codec, NULL, 32);
+
+		if (block < bits)
+			bitmap_set(codec->out->bytes + start, (size_t)block, codec->encoding);
+		else
+			codec_fail(codec, TROUBLE_IMPOSSIBLE, NULL,
+				   "%" PRIu64 " is not below nbits", block);
+	}
+	codec_leave(codec);
+	codec->scope->made = made;
+}
+
+/* A bitmap of the writer's unsigned longs, listed as the numbers of the bits that are set. */
+static void code_memory_blocks(struct codec *codec)
+{
+	uint64_t bits = code_number(codec, "nbits", 8);
+	size_t start = codec->at, size;
+	const uint8_t *bitmap;
+
+	if (bits > MEMORY_BLOCK_LIMIT)
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, "nbits",
+			   "%" PRIu64 " is over the limit of %d", bits, MEMORY_BLOCK_LIMIT);
+	size = codec_check_count(codec, "nbits", (bits + 63) / 64, 8) * 8;
+	bitmap = code_raw(codec, "blocks", size, (struct span){ 0 });
+	if (!bitmap)
+		return;
+	codec->has_longs = true;
+	if (codec->source == FROM_LISTING)
+		write_blocks(codec, start, (size_t)bits);
+	if (codec->copy)
+		memset(codec->copy + start, 0, size);
+	codec_enter_array(codec, "blocks", SIZE_MAX);
+	if (codec->source == FROM_SURVEY)
+		list_number(codec, NULL, 0, (struct place){ .width = 32 });
+	for (size_t bit = 0; bit < bits; bit++) {
+		if (!bitmap_test(bitmap, bit, codec->encoding))
+			continue;
+		list_number(codec, NULL, bit,
+			    (struct place){
+				    .offset = (uint32_t)(start + bitmap_byte(bit, codec->encoding)),
+				    .size = 1,
+				    .width = 32,
+				    .gathered = true });
+		if (codec->copy)
+			bitmap_set(codec->copy + start, bit, codec->target);
+	}
+	codec_leave(codec);
+}
+
+/* clang-format off */
+#define DOMAIN_CPUS(...) \
+	FIELDS(ARRAY("cpus", 0, U32("cpu"), \
+		     ARRAY("domains", 4, __VA_ARGS__, COUNTED_STRING("cpumask"), \
+			   COUNTED_STRING("cpulist"))))
+/* clang-format on */
+
+static void code_cpu_domain_info(struct codec *codec)
+{
+	uint64_t version = code_number(codec, "version", 4);
+
+	code_number(codec, "max_sched_domains", 4);
+	if (applies(codec, version >= 17))
+		code_fields(codec, DOMAIN_CPUS(U32("domain"), COUNTED_STRING("name")));
+	else
+		code_fields(codec, DOMAIN_CPUS(U32("domain")));
+}
+
+/* clang-format off */
+#define TEXT	FIELDS(COUNTED_STRING("value"))
+#define CAPS	ARRAY("caps", 4, COUNTED_STRING("name"), COUNTED_STRING("value"))
+
+static const struct layout layouts[] = {
+	[1]  = { "tracing_data", FIELDS(FUNCTION(code_tracing_data)) },
+	[2]  = { "build_id", FIELDS(ARRAY("entries", 0, FUNCTION(code_build_id_entry))) },
+	[3]  = { "hostname", TEXT },
+	[4]  = { "osrelease", TEXT },
+	[5]  = { "version", TEXT },
+	[6]  = { "arch", TEXT },
+	[7]  = { "nrcpus", FIELDS(U32("available"), U32("online")) },
+	[8]  = { "cpudesc", TEXT },
+	[9]  = { "cpuid", TEXT },
+	[10] = { "total_mem", FIELDS(U64("value")) },
+	[11] = { "cmdline", FIELDS(ARRAY("argv", 4, COUNTED_STRING(NULL))) },
+	[12] = { "event_desc", FIELDS(FUNCTION(code_event_desc)) },
+	[13] = { "cpu_topology", FIELDS(ARRAY("sockets", 4, COUNTED_STRING(NULL)),
+					ARRAY("threads", 4, COUNTED_STRING(NULL)),
+					FUNCTION(code_topology_extensions)) },
+	[14] = { "numa_topology", FIELDS(ARRAY("nodes", 4, U32("node"), U64("mem_total"),
+					       U64("mem_free"), COUNTED_STRING("cpus"))) },
+	[15] = { "branch_stack", NO_FIELDS },
+	[16] = { "pmu_mappings", FIELDS(ARRAY("pmus", 4, U32("type"), COUNTED_STRING("name"))) },
+	[17] = { "group_desc", FIELDS(ARRAY("groups", 4, COUNTED_STRING("name"), U32("leader_idx"),
+					    U32("nr_members"))) },
+	[18] = { "auxtrace", FIELDS(ARRAY("entries", 8, U64("file_offset"), U64("sz"))) },
+	[19] = { "stat", NO_FIELDS },
+	[20] = { "cache", FIELDS(U32("version"),
+				 ARRAY("caches", 4, U32("level"), U32("line_size"), U32("sets"),
+				       U32("ways"), COUNTED_STRING("type"), COUNTED_STRING("size"),
+				       COUNTED_STRING("map"))) },
+	[21] = { "sample_time", FIELDS(U64("first_sample_time"), U64("last_sample_time")) },
+	[22] = { "mem_topology", FIELDS(U64("version"), U64("block_size"),
+					ARRAY("nodes", 8, U64("node"), U64("size"),
+					      FUNCTION(code_memory_blocks))) },
+	[23] = { "clockid", FIELDS(U64("value")) },
+	[24] = { "dir_format", FIELDS(U64("version")) },
+	[25] = { "bpf_prog_info", FIELDS(FUNCTION(code_bpf_info)) },
+	[26] = { "bpf_btf", FIELDS(FUNCTION(code_bpf_info)) },
+	[27] = { "compressed", FIELDS(U32("version"), U32("type"), U32("level"), U32("ratio"),
+				      U32("mmap_len")) },
+	[28] = { "cpu_pmu_caps", FIELDS(CAPS) },
+	[29] = { "clock_data", FIELDS(U32("version"), U32("clockid"), U64("wall_clock_ns"),
+				      U64("clockid_time_ns")) },
+	[30] = { "hybrid_topology", FIELDS(ARRAY("pmus", 4, COUNTED_STRING("name"),
+						 COUNTED_STRING("cpus"))) },
+	[31] = { "pmu_caps", FIELDS(ARRAY("pmus", 4, CAPS, COUNTED_STRING("name"))) },
+	[32] = { "cpu_domain_info", FIELDS(FUNCTION(code_cpu_domain_info)) },
+	[33] = { "e_machine", FIELDS(U32("e_machine"), U32("e_flags")) },
+	[34] = { "cln_size", FIELDS(U32("value")) },
+};
+/* clang-format on */
+
+const struct layout *feature_layout(uint64_t number)
+{
+	return number < ARRAY_SIZE(layouts) && layouts[number].name ? &layouts[number] : NULL;
+}

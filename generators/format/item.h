@@ -1,0 +1,82 @@
+/*
+ * An item is the stored form of one line: an attr with its ids, a feature's body,
+ * or a record with any payload that follows it. Containers move items without
+ * looking inside; this is the way in.
+ */
+#ifndef GENERATORS_FORMAT_ITEM_H
+#define GENERATORS_FORMAT_ITEM_H
+
+#include "generators/format/abi.h"
+#include "generators/format/line.h"
+#include "generators/format/recording.h"
+
+enum item_kind {
+	ITEM_ATTR,
+	ITEM_FEATURE,
+	ITEM_RECORD, /* in a pipe stream, attrs and features are records too */
+};
+
+/* As hex, it must still fit in a line of a listing. */
+enum {
+	ITEM_SIZE_LIMIT = 120 << 20
+};
+
+struct item {
+	enum item_kind kind;
+	uint32_t number; /* the feature's, or the record's type */
+	struct span bytes;
+	struct origin origin;
+};
+
+/* How to read or write an item. */
+struct item_context {
+	struct encoding encoding;
+	const struct recording *recording;
+	struct arena *arena; /* for the line */
+};
+
+enum fit {
+	FIT_EXACT,
+	FIT_UNKNOWN, /* no layout fits, so it is listed as bytes */
+	FIT_DAMAGED, /* there is no line; the error says why */
+};
+
+/* With `skim`, a record that fits gets no tree. */
+enum fit item_decode(const struct item *item, const struct item_context *context, bool skim,
+		     struct line *line, struct error *error);
+
+/*
+ * Writes a listing's line into `out`, which it empties first, and makes the exact
+ * line. `defaults` may be NULL. The item has no origin yet.
+ */
+bool item_encode(struct value *given, struct value *defaults, bool pipe,
+		 const struct item_context *context, struct buffer *out, struct item *item,
+		 struct line *line, struct error *error);
+
+struct reordering {
+	enum fit fit;
+	bool opaque;	/* part of it could not be reordered; in an attr, that part is zeroed */
+	bool has_longs; /* it reads right only if the word size is known */
+};
+
+/* Rewrites `copy`, which holds the item's bytes, in another encoding. Its size stays. */
+struct reordering item_reorder(const struct item *item, const struct item_context *context,
+			       struct encoding target, uint8_t *copy, struct error *error);
+
+/* The kind of line that an item is if it fits. */
+const char *item_kind_name(const struct item *item);
+/* Whether recording_learn() may need its line. */
+bool item_teaches(const struct item *item);
+/* The number of a feature, in a file or in a pipe's record; -1 for other items. */
+int64_t item_feature_number(const struct item *item, enum byte_order order);
+/* Of a loose "feature" line; -1 if it names none. */
+int64_t feature_number_of(const struct value *line);
+/* NULL for an unknown one. */
+const char *feature_name(uint64_t number);
+/* Whether a header's type is one that we know, stored in the other byte order. */
+bool is_swapped_record_type(uint32_t type);
+
+/* An object with a member for each kind, and in it every key: see keys.h. */
+struct value *survey_layouts(struct arena *arena);
+
+#endif

@@ -1,0 +1,122 @@
+#include "generators/format/keys.h"
+
+#include <pthread.h>
+
+#include "generators/format/item.h"
+
+/* Made on first use, and kept for as long as the program runs. */
+static struct {
+	pthread_once_t once;
+	struct arena arena;
+	struct key root;
+	const struct key **by_index;
+	size_t count;
+} table = { .once = PTHREAD_ONCE_INIT };
+
+const struct key *key_child(const struct key *parent, const char *name)
+{
+	for_each_key(child, parent)
+		if (child->name[0] == name[0] && !strcmp(child->name, name))
+			return child;
+	return NULL;
+}
+
+static void give_index(struct key *key)
+{
+	table.by_index = grow_array(table.by_index, table.count, sizeof(const struct key *));
+	table.by_index[table.count] = key;
+	key->index = table.count++;
+}
+
+static struct key *add_key(struct key *parent, const struct value *value)
+{
+	const struct value *element = value->type == VALUE_ARRAY ? value->first : value;
+	struct key *key = arena_take(&table.arena, sizeof(*key));
+	const struct key **link = &parent->first;
+	struct buffer path = { 0 };
+
+	buffer_printf(&path, "%s%s%s", parent->path, parent->parent ? "." : "", value->key);
+	*key = (struct key){
+		.name = value->key,
+		.path = arena_copy(&table.arena, path.bytes, path.size),
+		.parent = parent,
+		.type = element->type,
+		.array = element != value,
+		.width = element->place.width,
+	};
+	buffer_release(&path);
+	while (*link)
+		link = &((struct key *)*link)->next;
+	*link = key;
+	give_index(key);
+	return key;
+}
+
+/* A survey meets a key once for each way of storing it. */
+static void add_members(struct key *parent, const struct value *object)
+{
+	for_each_value(member, object) {
+		struct key *key = (struct key *)key_child(parent, member->key);
+
+		if (!key)
+			key = add_key(parent, member);
+		if (key->type == VALUE_OBJECT)
+			add_members(key, key->array ? member->first : member);
+	}
+}
+
+static void build_table(void)
+{
+	table.root = (struct key){ .name = "", .path = "", .type = VALUE_OBJECT };
+	give_index(&table.root);
+	add_members(&table.root, survey_layouts(&table.arena));
+}
+
+const struct key *key_root(void)
+{
+	pthread_once(&table.once, build_table);
+	return &table.root;
+}
+
+size_t key_count(void)
+{
+	key_root();
+	return table.count;
+}
+
+const struct key *key_at(size_t index)
+{
+	key_root();
+	return table.by_index[index];
+}
+
+const struct key *key_find(const char *path)
+{
+	const struct key *key = key_root()->first;
+
+	while (key) {
+		size_t length = strlen(key->name);
+
+		if (strncmp(path, key->name, length) != 0 ||
+		    (path[length] && path[length] != '.')) {
+			key = key->next;
+		} else if (path[length]) {
+			path += length + 1;
+			key = key->first;
+		} else {
+			break;
+		}
+	}
+	return key;
+}
+
+const struct key *key_of_line(const struct value *line)
+{
+	const char *kind = value_string_of(line, "kind"), *name;
+	const struct key *key = kind ? key_child(key_root(), kind) : NULL;
+
+	if (!key || strcmp(kind, "feature") != 0)
+		return key;
+	name = value_string_of(line, "name");
+	return name ? key_child(key, name) : NULL;
+}

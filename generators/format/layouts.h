@@ -1,0 +1,53 @@
+/* The layouts of perf.data, as of Linux 7.2. Each serves reading, writing and converting. */
+#ifndef GENERATORS_FORMAT_LAYOUTS_H
+#define GENERATORS_FORMAT_LAYOUTS_H
+
+#include "generators/format/abi.h"
+#include "generators/format/fields.h"
+
+/* The body of a record or a feature. */
+struct layout {
+	const char *name; /* the listing's kind, or the feature's name */
+	const struct field *fields;
+};
+
+/* These return NULL for a number that has no layout. */
+const struct layout *kernel_record_layout(uint32_t type);
+const struct layout *user_record_layout(uint32_t type);
+const struct layout *feature_layout(uint64_t number);
+
+/* attr.c */
+
+/* `stored` is the room that the container gives it; 0 means as much as its size says. */
+void code_attr(struct codec *codec, size_t stored);
+/* The bytes that an attr takes, by the size that a listing gives it. */
+size_t attr_size_of(const struct value *attr);
+/* The least size that holds every member that a listing gives. */
+size_t attr_size_needed(const struct value *attr);
+
+/* sample.c */
+
+void code_sample(struct codec *codec);
+void code_read_values(struct codec *codec, const char *key);
+/* These two go around the body of a kernel record. The first finds its event. */
+void begin_sample_id(struct codec *codec);
+void code_sample_id(struct codec *codec);
+/* Of the trailer, had the record one. */
+size_t sample_id_size(const struct event *event);
+
+/* branch.c */
+
+void code_branch_stack(struct codec *codec);
+
+/* user_records.c */
+
+/* The pid and build id that start a HEADER_BUILD_ID record, and an entry of the feature. */
+void code_build_id(struct codec *codec);
+/* The bytes that follow a whole record, outside its header's size. */
+uint64_t record_payload_size(struct span record, enum byte_order order);
+
+enum {
+	BUILD_ID_SIZE = 20
+};
+
+#endif

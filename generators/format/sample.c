@@ -1,0 +1,245 @@
+/* Samples and the sample_id trailer, whose fields the event's sample_type selects. */
+#include <inttypes.h>
+
+#include "generators/format/bitfields.h"
+#include "generators/format/layouts.h"
+
+static const struct field *const read_times =
+	FIELDS(U64_IF(FORMAT_TOTAL_TIME_ENABLED, "time_enabled"),
+	       U64_IF(FORMAT_TOTAL_TIME_RUNNING, "time_running"));
+static const struct field *const read_member =
+	FIELDS(U64("value"), U64_IF(FORMAT_ID, "id"), U64_IF(FORMAT_LOST, "lost"));
+
+void code_read_values(struct codec *codec, const char *key)
+{
+	uint64_t format = codec->event->read_format;
+
+	if (format & ~(uint64_t)FORMAT_KNOWN_BITS)
+		codec_fail(codec, TROUBLE_MISFIT, key, "read_format 0x%" PRIx64 " is unknown",
+			   format);
+	codec_enter_object(codec, key);
+	if (applies(codec, !(format & FORMAT_GROUP))) {
+		code_field(codec, &read_member[0]);
+		code_selected_fields(codec, read_times, format);
+		code_selected_fields(codec, &read_member[1], format);
+	}
+	if (applies(codec, format & FORMAT_GROUP)) {
+		size_t count = code_count(codec, "cntr", 8, least_size(read_member, format));
+
+		code_selected_fields(codec, read_times, format);
+		code_array(codec, "cntr", count, read_member, format);
+	}
+	codec_leave(codec);
+}
+
+static void code_read(struct codec *codec)
+{
+	code_read_values(codec, "read");
+}
+
+static void code_registers(struct codec *codec, const char *key, uint64_t mask)
+{
+	codec_enter_object(codec, key);
+	if (applies(codec, code_number(codec, "abi", 8)))
+		code_array(codec, "regs", (size_t)__builtin_popcountll(mask), FIELDS(U64(NULL)), 0);
+	codec_leave(codec);
+}
+
+static void code_regs_user(struct codec *codec)
+{
+	code_registers(codec, "regs_user", codec->event->sample_regs_user);
+}
+
+static void code_regs_intr(struct codec *codec)
+{
+	code_registers(codec, "regs_intr", codec->event->sample_regs_intr);
+}
+
+static void code_stack_user(struct codec *codec)
+{
+	codec_enter_object(codec, "stack_user");
+	if (applies(codec, code_blob(codec, "data", 8)))
+		code_number(codec, "dyn_size", 8);
+	codec_leave(codec);
+}
+
+/* One word, even if both bits are set; then the struct has it, as in perf. */
+static void code_weight(struct codec *codec)
+{
+	static const struct bitfield parts[] = { { "var1_dw", 32 },
+						 { "var2_w", 16 },
+						 { "var3_w", 16 } };
+	static const struct packed_word word = { parts, ARRAY_SIZE(parts), 64, .mirrored = true };
+	bool in_parts = codec->event->sample_type & SAMPLE_WEIGHT_STRUCT;
+
+	if (applies(codec, !in_parts))
+		code_number(codec, "weight", 8);
+	if (applies(codec, in_parts)) {
+		codec_enter_object(codec, "weight_struct");
+		code_bitfields(codec, &word);
+		codec_leave(codec);
+	}
+}
+
+/* clang-format off */
+static const struct field *const sample_fields = FIELDS(
+	U64_IF(SAMPLE_IDENTIFIER, "identifier"),
+	U64_IF(SAMPLE_IP, "ip"),
+	U32_IF(SAMPLE_TID, "pid"),
+	U32_IF(SAMPLE_TID, "tid"),
+	U64_IF(SAMPLE_TIME, "time"),
+	U64_IF(SAMPLE_ADDR, "addr"),
+	U64_IF(SAMPLE_ID, "id"),
+	U64_IF(SAMPLE_STREAM_ID, "stream_id"),
+	U32_IF(SAMPLE_CPU, "cpu"),
+	PADDING_IF(SAMPLE_CPU, 4),
+	U64_IF(SAMPLE_PERIOD, "period"),
+	FUNCTION_IF(SAMPLE_READ, code_read),
+	ARRAY_IF(SAMPLE_CALLCHAIN, "callchain", 8, U64(NULL)),
+	BLOB_IF(SAMPLE_RAW, "raw", 4),
+	FUNCTION_IF(SAMPLE_BRANCH_STACK, code_branch_stack),
+	FUNCTION_IF(SAMPLE_REGS_USER, code_regs_user),
+	FUNCTION_IF(SAMPLE_STACK_USER, code_stack_user),
+	FUNCTION_IF(SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT, code_weight),
+	U64_IF(SAMPLE_DATA_SRC, "data_src"),
+	U64_IF(SAMPLE_TRANSACTION, "transaction"),
+	FUNCTION_IF(SAMPLE_REGS_INTR, code_regs_intr),
+	U64_IF(SAMPLE_PHYS_ADDR, "phys_addr"),
+	U64_IF(SAMPLE_CGROUP, "cgroup"),
+	U64_IF(SAMPLE_DATA_PAGE_SIZE, "data_page_size"),
+	U64_IF(SAMPLE_CODE_PAGE_SIZE, "code_page_size"),
+	BLOB_IF(SAMPLE_AUX, "aux", 8));
+
+static const struct field *const trailer_fields = FIELDS(
+	U32_IF(SAMPLE_TID, "pid"),
+	U32_IF(SAMPLE_TID, "tid"),
+	U64_IF(SAMPLE_TIME, "time"),
+	U64_IF(SAMPLE_ID, "id"),
+	U64_IF(SAMPLE_STREAM_ID, "stream_id"),
+	U32_IF(SAMPLE_CPU, "cpu"),
+	PADDING_IF(SAMPLE_CPU, 4),
+	U64_IF(SAMPLE_IDENTIFIER, "identifier"));
+/* clang-format on */
+
+/* An event is found by its id before its layout is known, so all keep the id in one place. */
+struct id_place {
+	const char *key; /* NULL if there is no id */
+	size_t distance; /* from the start of a sample's body, or back from a trailer's end */
+};
+
+static struct id_place id_place_of(const struct event *event, bool trailer)
+{
+	uint64_t type = event->sample_type;
+	uint64_t before = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR;
+	uint64_t from_on = SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU;
+
+	if (trailer && !event->sample_id_all)
+		return (struct id_place){ 0 };
+	if (type & SAMPLE_IDENTIFIER)
+		return (struct id_place){ "identifier", trailer ? 8 : 0 };
+	if (!(type & SAMPLE_ID))
+		return (struct id_place){ 0 };
+	return (struct id_place){ "id", trailer ? least_size(trailer_fields, type & from_on) :
+						  least_size(sample_fields, type & before) };
+}
+
+static uint64_t peek_id(const struct codec *codec, struct id_place place, bool trailer)
+{
+	const struct value *holder = codec->scope->given, *defaults = codec->scope->defaults;
+
+	if (reading(codec)) {
+		if (codec_left(codec) < place.distance + (trailer ? 0 : 8))
+			return 0;
+		return load_u64(codec->in + (trailer ? codec->end - place.distance :
+						       codec->at + place.distance),
+				codec->encoding.order);
+	}
+	if (trailer) {
+		holder = value_member(holder, "sample_id");
+		defaults = value_member(defaults, "sample_id");
+	}
+	return value_number_of(value_member(holder, place.key) ? holder : defaults, place.key);
+}
+
+/* Sets codec->event, to an event without fields if there is none. */
+static void find_event(struct codec *codec, bool trailer)
+{
+	static const struct event none;
+	const struct recording *recording = codec->recording;
+	const struct event *event;
+	struct id_place place, own;
+	uint64_t id;
+
+	codec->event = recording->event_count ? recording->events : &none;
+	if (recording->event_count < 2)
+		return;
+	place = id_place_of(codec->event, trailer);
+	id = place.key ? peek_id(codec, place, trailer) : 0;
+	event = recording_event_by_id(recording, id);
+	if (!event) {
+		/* perf gives the records that it makes up id 0 and the first event's layout. */
+		if (id && recording->layouts_differ)
+			codec_fail(codec, TROUBLE_MISFIT, place.key,
+				   "no attr has the id 0x%" PRIx64 ", so the layout is unknown",
+				   id);
+		return;
+	}
+	own = id_place_of(event, trailer);
+	if (place.key && (own.key != place.key || own.distance != place.distance))
+		codec_fail(codec, TROUBLE_MISFIT, place.key,
+			   "the attrs keep the id in different places; give them all IDENTIFIER");
+	if (place.key)
+		codec->event = event;
+}
+
+void code_sample(struct codec *codec)
+{
+	uint64_t type;
+
+	find_event(codec, false);
+	type = codec->event->sample_type;
+	if (codec->source != FROM_SURVEY && !codec->recording->event_count)
+		codec_fail(codec, TROUBLE_MISFIT, NULL, "a sample needs an attr before it");
+	if (type & ~(uint64_t)SAMPLE_KNOWN_BITS)
+		codec_fail(codec, TROUBLE_MISFIT, NULL, "sample_type 0x%" PRIx64 " is unknown",
+			   type);
+	if (codec->trouble)
+		return;
+	code_selected_fields(codec, sample_fields, type);
+	/* The attr promised these fields, so they are not some other layout: they are cut. */
+	if (codec->trouble && !(codec->event->read_format & ~(uint64_t)FORMAT_KNOWN_BITS))
+		codec->trouble = TROUBLE_IMPOSSIBLE;
+	/* Even zeros would mean that we missed a field, and misread those after it. */
+	if (reading(codec) && codec_left(codec) >= 8)
+		codec_fail(codec, TROUBLE_MISFIT, NULL, "%zu bytes are left over",
+			   codec_left(codec));
+	code_alignment(codec);
+}
+
+size_t sample_id_size(const struct event *event)
+{
+	return least_size(trailer_fields, event->sample_type);
+}
+
+void begin_sample_id(struct codec *codec)
+{
+	find_event(codec, true);
+	if (!reading(codec) || !codec->event->sample_id_all)
+		return;
+	if (sample_id_size(codec->event) > codec_left(codec))
+		codec_fail(codec, TROUBLE_MISFIT, "sample_id", "the record is too short for it");
+	else
+		codec->end -= sample_id_size(codec->event);
+}
+
+void code_sample_id(struct codec *codec)
+{
+	code_alignment(codec);
+	code_end(codec);
+	if (codec->trouble || !applies(codec, codec->event->sample_id_all))
+		return;
+	codec->end += sample_id_size(codec->event);
+	codec_enter_object(codec, "sample_id");
+	code_selected_fields(codec, trailer_fields, codec->event->sample_type);
+	codec_leave(codec);
+}

@@ -1,0 +1,228 @@
+/* The codec's place in the tree that it takes values from, and in the one that it makes. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+#include "generators/format/codec.h"
+#include "generators/format/keys.h"
+#include "generators/listing/print.h"
+
+enum {
+	KEY_EXCERPT_SIZE = 64
+};
+
+static void add_step(struct buffer *path, const struct scope *parent, const char *key)
+{
+	if (key)
+		buffer_printf(path, "%s%s", path->size ? "." : "", key);
+	else if (parent->array && parent->index)
+		buffer_printf(path, "[%zu]", parent->index - 1);
+}
+
+void codec_fail(struct codec *codec, enum trouble trouble, const char *key, const char *format, ...)
+{
+	struct buffer path = { 0 };
+	char cause[512];
+	va_list arguments;
+
+	if (codec->trouble)
+		return;
+	codec->trouble = trouble;
+	codec->end = codec->at;
+	for (const struct scope *scope = codec->scopes; scope < codec->scope; scope++)
+		add_step(&path, scope, scope[1].key);
+	add_step(&path, codec->scope, key);
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	va_end(arguments);
+	fail(codec->error, EX_DATAERR, "%s%s%s", buffer_string(&path), path.size ? ": " : "",
+	     cause);
+	buffer_release(&path);
+}
+
+struct value *given_peek(const struct codec *codec, const char *key)
+{
+	struct value *value;
+
+	if (codec->source != FROM_LISTING)
+		return NULL;
+	if (!key)
+		return codec->scope->given;
+	value = value_member(codec->scope->given, key);
+	return value ? value : value_member(codec->scope->defaults, key);
+}
+
+static struct value *take(struct codec *codec, const char *key)
+{
+	struct value *value = given_peek(codec, key);
+
+	codec->scope->index += !key;
+	if (value && !key)
+		codec->scope->given = value->next;
+	if (value)
+		value->used = true;
+	return value;
+}
+
+static void reject(struct codec *codec, const char *key, const struct value *value,
+		   const char *complaint)
+{
+	char *excerpt = value_excerpt(value);
+
+	codec_fail(codec, TROUBLE_IMPOSSIBLE, key, "%s %s", excerpt, complaint);
+	free(excerpt);
+}
+
+uint64_t given_number(struct codec *codec, const char *key, unsigned width)
+{
+	const struct value *value = take(codec, key);
+	char complaint[40];
+	uint64_t number;
+
+	if (!value)
+		return 0;
+	switch (value_to_number(value, width, &number)) {
+	case NUMBER_OK:
+		break;
+	case NUMBER_TOO_WIDE:
+		snprintf(complaint, sizeof(complaint), "does not fit in %u bit%s", width,
+			 width == 1 ? "" : "s");
+		reject(codec, key, value, complaint);
+		break;
+	default:
+		reject(codec, key, value, "is not an integer");
+	}
+	return number;
+}
+
+struct span given_bytes(struct codec *codec, const char *key)
+{
+	const struct value *value = take(codec, key);
+	struct span bytes = { 0 };
+
+	if (value && !value_to_bytes(value, codec->arena, &bytes))
+		reject(codec, key, value, "is not a string of hex digits, two for each byte");
+	return bytes;
+}
+
+struct span given_text(struct codec *codec, const char *key)
+{
+	const struct value *value = take(codec, key);
+	struct value *hex = value_member(value, "hex");
+	struct span text = { 0 };
+
+	if (hex)
+		hex->used = true;
+	if (value && !value_to_text(value, codec->arena, &text))
+		reject(codec, key, value, "is neither a string nor {\"hex\":\"...\"}");
+	else if (text.size && memchr(text.bytes, 0, text.size))
+		reject(codec, key, value, "has a NUL, which would end it");
+	return text;
+}
+
+void list_span(struct codec *codec, const char *key, enum value_type type, size_t offset,
+	       struct span span)
+{
+	if (codec->scope->made)
+		value_add_span(codec->arena, codec->scope->made, key, type, span)->place.offset =
+			(uint32_t)offset;
+}
+
+static struct value *make(struct codec *codec, const char *key, enum value_type type)
+{
+	struct scope *scope = codec->scope;
+	struct value *made = scope->revisit;
+
+	if (made) {
+		scope->revisit = made->next;
+	} else if (scope->made) {
+		made = value_add(codec->arena, scope->made, key, type);
+		made->place.offset = (uint32_t)codec->at;
+	}
+	return made;
+}
+
+void codec_enter_object(struct codec *codec, const char *key)
+{
+	struct value *given = take(codec, key);
+	struct scope inner = { .key = key, .given = given, .made = make(codec, key, VALUE_OBJECT) };
+
+	if (given && given->type != VALUE_OBJECT)
+		reject(codec, key, given, "is not an object");
+	if (key)
+		inner.defaults = value_member(codec->scope->defaults, key);
+	*++codec->scope = inner;
+}
+
+static void enter_array(struct codec *codec, const char *key, size_t count, struct value *made)
+{
+	struct value *given = take(codec, key);
+
+	if (given && given->type != VALUE_ARRAY) {
+		reject(codec, key, given, "is not an array");
+		given = NULL;
+	} else if (value_count(given) > count) {
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, key,
+			   "%zu elements, where there is room for %zu", value_count(given), count);
+	}
+	*++codec->scope = (struct scope){
+		.key = key, .array = true, .given = value_first(given), .made = made
+	};
+}
+
+void codec_enter_array(struct codec *codec, const char *key, size_t count)
+{
+	enter_array(codec, key, count, make(codec, key, VALUE_ARRAY));
+}
+
+void codec_reenter_array(struct codec *codec, const char *key, size_t count)
+{
+	enter_array(codec, key, count, value_member(codec->scope->made, key));
+	codec->scope->revisit = value_first(codec->scope->made);
+}
+
+static void refuse_unused(struct codec *codec, struct buffer *path, const struct key *key)
+{
+	char *shown = printable_excerpt(span_of_buffer(path), KEY_EXCERPT_SIZE);
+
+	codec_fail(codec, TROUBLE_IMPOSSIBLE, shown, "%s",
+		   key ? "not stored here: the attr's size, sample_type or flags, or another key "
+			 "of this line, leave no place for it" :
+			 "unknown key");
+	free(shown);
+}
+
+/* Clears `used` on the way, since a listing is written once in each byte order. */
+static void check_used(struct codec *codec, struct value *parent, const struct key *parent_key,
+		       struct buffer *path)
+{
+	size_t length = path->size, index = 0;
+
+	for_each_value(value, parent) {
+		const struct key *key = parent_key;
+
+		if (!value->used || value->type >= VALUE_ARRAY) {
+			if (value->key && key)
+				key = key_child(key, value->key);
+			if (value->key)
+				buffer_printf(path, "%s%s", length ? "." : "", value->key);
+			else
+				buffer_printf(path, "[%zu]", index);
+			if (!value->used)
+				refuse_unused(codec, path, key);
+			check_used(codec, value, key, path);
+			path->size = length;
+		}
+		value->used = false;
+		index++;
+	}
+}
+
+void given_check_all_used(struct codec *codec, struct value *line)
+{
+	struct buffer path = { 0 };
+
+	check_used(codec, line, key_of_line(line), &path);
+	buffer_release(&path);
+}

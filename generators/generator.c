@@ -1,0 +1,328 @@
+#include "generators/generator.h"
+
+#include <stdlib.h>
+
+#include "generators/container/sink.h"
+#include "generators/scaffold.h"
+
+struct generator {
+	struct generation generation;
+	struct sink sink;
+	struct recording recording;
+	bool has_file_line, scaffolded;
+	struct scaffold scaffold;
+	const struct value *without;
+
+	/* The lines before the first record wait here, since each may bear on the others. */
+	struct listing head;
+	bool head_written;
+
+	uint64_t record_count;
+	uint32_t part;
+	struct buffer bytes;
+	struct arena line_arena;
+};
+
+struct generator *generator_new(const struct generation *generation)
+{
+	struct generator *generator = xcalloc(1, sizeof(*generator));
+
+	generator->generation = *generation;
+	return generator;
+}
+
+void generator_free(struct generator *generator)
+{
+	sink_release(&generator->sink);
+	recording_release(&generator->recording);
+	listing_release(&generator->head);
+	buffer_release(&generator->bytes);
+	arena_release(&generator->line_arena);
+	free(generator);
+}
+
+void twin_release(struct twin *twin)
+{
+	free(twin->lines);
+	arena_release(&twin->arena);
+	*twin = (struct twin){ 0 };
+}
+
+static bool check_version(const struct value *line, const char *key, uint64_t least,
+			  uint64_t newest, struct error *error)
+{
+	const struct value *version = value_member(line, key);
+	uint64_t number;
+
+	if (version && (value_to_number(version, 32, &number) != NUMBER_OK || number < least ||
+			number > newest))
+		return fail(error, EX_DATAERR, "%s: this release knows no version but %d", key,
+			    (int)newest);
+	return true;
+}
+
+static bool check_without(const struct generator *generator, struct error *error)
+{
+	if (generator->without &&
+	    (!generator->scaffolded || generator->without->type != VALUE_ARRAY))
+		return fail(error, EX_DATAERR,
+			    "without: needs a scaffold, and an array of feature names");
+	for_each_value(name, generator->without)
+		if (name->type != VALUE_TEXT ||
+		    !scaffold_has_feature((const char *)name->span.bytes))
+			return fail(error, EX_DATAERR,
+				    "without: names a feature that the scaffold does not add");
+	return true;
+}
+
+static bool take_file_line(struct generator *generator, const struct value *given,
+			   struct error *error)
+{
+	static const char *const keys[] = {
+		"kind", "listing", "scaffold", "without", "form", NULL
+	};
+	struct arena *arena = &generator->head.arena;
+	const struct value *line = value_add_copy(arena, NULL, NULL, given);
+
+	if (generator->has_file_line || generator->head.count || generator->head_written)
+		return fail(error, EX_DATAERR, "a listing has one \"file\" line, before its attrs");
+	generator->has_file_line = true;
+	generator->scaffolded = value_number_of(line, "scaffold");
+	generator->without = value_member(line, "without");
+	return check_version(line, "listing", 1, LISTING_VERSION, error) &&
+	       check_version(line, "scaffold", 0, SCAFFOLD_VERSION, error) &&
+	       check_keys(line, keys, error) && check_without(generator, error) &&
+	       form_parse(&generator->sink.form, value_member(line, "form"), arena, error);
+}
+
+static bool open_sink(struct generator *generator, struct error *error)
+{
+	const struct generation *generation = &generator->generation;
+	struct twin *twin = generation->expected;
+	struct sink *sink = &generator->sink;
+
+	if (generation->word)
+		sink->form.word_32 = generation->word == 32;
+	if (generation->undamaged)
+		sink->form.damage_count = 0;
+	sink->path = generation->path;
+	sink->name = generation->name ? generation->name : generation->path;
+	sink->encoding = (struct encoding){ generation->order, sink->form.word_32 ? 32 : 64 };
+	if (twin) {
+		twin->encoding = sink->encoding;
+		APPEND(twin->lines, twin->count) =
+			(struct line){ .value = form_line(&sink->form, &twin->arena) };
+	}
+	return sink_open(sink, error);
+}
+
+static const uint8_t *rebase(const uint8_t *pointer, struct span from, const uint8_t *to)
+{
+	return pointer ? to + (pointer - from.bytes) : NULL;
+}
+
+static void keep_line(struct twin *twin, struct line line, struct origin origin)
+{
+	const uint8_t *bytes = arena_copy(&twin->arena, line.bytes.bytes, line.bytes.size);
+
+	line.branches.entries = rebase(line.branches.entries, line.bytes, bytes);
+	line.branches.counter_words = rebase(line.branches.counter_words, line.bytes, bytes);
+	line.bytes.bytes = bytes;
+	line.origin = origin;
+	APPEND(twin->lines, twin->count) = line;
+}
+
+/* As perf record does: it compresses what the kernel wrote, and gives samples files of their own.
+ */
+static void place_record(struct generator *generator, struct item *item)
+{
+	const struct form *form = &generator->sink.form;
+
+	if (item->number == RECORD_HEADER_ATTR || item->number == RECORD_HEADER_FEATURE) {
+		item->origin.part = generator->part;
+		return;
+	}
+	if (form->split)
+		generator->part = (uint32_t)(generator->record_count / form->split);
+	else if (form->mode == MODE_DIR && generator->record_count && item->number == RECORD_SAMPLE)
+		generator->part = 1;
+	item->origin.part = generator->part;
+	item->origin.packed = form->compression && item->number < RECORD_USER_TYPE_START;
+	generator->record_count++;
+}
+
+static bool shapes_records(const struct item *item)
+{
+	return item->kind == ITEM_FEATURE &&
+	       (item->number == FEATURE_GROUP_DESC || item->number == FEATURE_CPU_PMU_CAPS ||
+		item->number == FEATURE_PMU_CAPS);
+}
+
+static bool is_record(const struct value *line)
+{
+	return !value_has_kind(line, "attr") && !value_has_kind(line, "feature");
+}
+
+static bool write_line(struct generator *generator, struct value *given, struct error *error)
+{
+	struct twin *twin = generator->generation.expected;
+	const struct item_context context = { generator->sink.encoding, &generator->recording,
+					      twin ? &twin->arena : &generator->line_arena };
+	struct value *defaults = NULL;
+	struct item item;
+	struct line line;
+
+	arena_reset(&generator->line_arena);
+	if (generator->scaffolded && is_record(given))
+		defaults = scaffold_record_defaults(&generator->scaffold, given,
+						    &generator->line_arena);
+	if (!item_encode(given, defaults, generator->sink.form.mode == MODE_PIPE, &context,
+			 &generator->bytes, &item, &line, error))
+		return false;
+	/* A reader of the file would apply it to the records that are already written. */
+	if (generator->record_count && shapes_records(&item))
+		return fail(error, EX_DATAERR, "this feature must come before the first record");
+	if (item.kind == ITEM_RECORD)
+		place_record(generator, &item);
+	if (!sink_add(&generator->sink, &item, error))
+		return false;
+	recording_learn(&generator->recording, line.value);
+	if (twin)
+		keep_line(twin, line, item.origin);
+	return true;
+}
+
+/* A reader of a file meets attrs, then features by number, then records. */
+static int rank_of(const struct value *line)
+{
+	if (value_has_kind(line, "feature"))
+		return (int)feature_number_of(line) + 2;
+	return value_has_kind(line, "attr") ? 0 : FEATURE_BITS + 2;
+}
+
+struct ranked {
+	int rank;
+	size_t index;
+};
+
+static int compare_ranked(const void *left, const void *right)
+{
+	const struct ranked *a = left, *b = right;
+
+	return a->rank != b->rank ? a->rank - b->rank :
+				    (a->index > b->index) - (a->index < b->index);
+}
+
+static bool write_head_line(struct generator *generator, struct value *line, struct error *error)
+{
+	if (write_line(generator, line, error))
+		return true;
+	error->line = line->place.offset;
+	return false;
+}
+
+static bool write_head(struct generator *generator, struct error *error)
+{
+	struct listing *head = &generator->head;
+	struct ranked *order;
+	bool sorted = generator->scaffolded || generator->sink.form.mode != MODE_PIPE, ok;
+
+	if (generator->head_written)
+		return true;
+	generator->head_written = true;
+	if (generator->scaffolded)
+		scaffold_complete_head(&generator->scaffold, head, &generator->sink.form,
+				       generator->without);
+	order = xcalloc(head->count + 1, sizeof(*order));
+	for (size_t i = 0; i < head->count; i++)
+		order[i] = (struct ranked){ sorted ? rank_of(head->lines[i]) : 0, i };
+	qsort(order, head->count, sizeof(*order), compare_ranked);
+	ok = open_sink(generator, error);
+	for (size_t i = 0; ok && i < head->count; i++)
+		ok = write_head_line(generator, head->lines[order[i].index], error);
+	free(order);
+	return ok;
+}
+
+bool generator_add(void *context, struct value *line, struct error *error)
+{
+	struct generator *generator = context;
+
+	if (value_has_kind(line, "case"))
+		return true;
+	if (value_has_kind(line, "file"))
+		return take_file_line(generator, line, error);
+	if (generator->head_written || is_record(line))
+		return write_head(generator, error) && write_line(generator, line, error);
+	return listing_keep(&generator->head, line, error);
+}
+
+/* Only now does a file have a place for each attr and feature. */
+static void settle_twin(struct twin *twin, const struct sink *sink)
+{
+	struct ranked *order = xcalloc(twin->count, sizeof(*order));
+	struct line *lines = xcalloc(twin->count, sizeof(*lines));
+	size_t attrs = 0;
+
+	for (size_t i = 0; i < twin->count; i++) {
+		struct line *line = &twin->lines[i];
+
+		if (value_has_kind(line->value, "attr"))
+			line->origin = sink->attrs[attrs++].origin;
+		else if (value_has_kind(line->value, "feature"))
+			line->origin = sink->features[feature_number_of(line->value)].origin;
+		order[i] = (struct ranked){ i ? rank_of(line->value) : -1, i };
+	}
+	qsort(order, twin->count, sizeof(*order), compare_ranked);
+	for (size_t i = 0; i < twin->count; i++)
+		lines[i] = twin->lines[order[i].index];
+	memcpy(twin->lines, lines, twin->count * sizeof(*lines));
+	free(lines);
+	free(order);
+}
+
+bool generator_finish(struct generator *generator, struct error *error)
+{
+	const struct generation *generation = &generator->generation;
+
+	if (!generator->has_file_line && !generator->head.count && !generator->head_written)
+		return fail(error, EX_DATAERR, "the listing is empty");
+	if (!write_head(generator, error))
+		return false;
+	/* perf takes a file without records for a killed recording. */
+	if (generator->scaffolded && !generator->record_count &&
+	    !write_line(generator, value_new_line(&generator->head.arena, "sample"), error))
+		return false;
+	if (!sink_finish(&generator->sink, error))
+		return false;
+	if (generator->recording.geometry_fault)
+		warn_through(generation->warn, "%s", generator->recording.geometry_fault);
+	if (generation->expected && generator->sink.form.mode != MODE_PIPE)
+		settle_twin(generation->expected, &generator->sink);
+	return true;
+}
+
+static bool add_all(struct generator *generator, const struct listing *listing, struct error *error)
+{
+	for (size_t i = 0; i < listing->count; i++) {
+		listing->lines[i]->place.offset = (uint32_t)i + 1;
+		if (!generator_add(generator, listing->lines[i], error)) {
+			if (!error->line)
+				error->line = i + 1;
+			return false;
+		}
+	}
+	return generator_finish(generator, error);
+}
+
+bool generate(const struct listing *listing, const struct generation *generation,
+	      struct error *error)
+{
+	struct generator *generator = generator_new(generation);
+	bool ok = add_all(generator, listing, error);
+
+	generator_free(generator);
+	if (!ok && error->status == EX_DATAERR && error->line)
+		fail_within(error, "line %zu", error->line);
+	return ok;
+}

@@ -1,0 +1,122 @@
+#include "generators/reader.h"
+
+#include <stdlib.h>
+
+#include "generators/container/source.h"
+
+struct reader {
+	struct source source;
+	struct recording recording;
+	struct arena arena;
+	struct line line;
+	const char *only_kind;
+	bool skim_samples;
+	bool begun;
+	bool warned_of_geometry;
+};
+
+struct reader *reader_open(const char *path, warning_handler *warn, struct error *error)
+{
+	struct reader *reader = xcalloc(1, sizeof(*reader));
+	struct error ignored;
+
+	if (source_open(&reader->source, path, warn, error))
+		return reader;
+	reader_close(reader, &ignored);
+	return NULL;
+}
+
+bool reader_close(struct reader *reader, struct error *error)
+{
+	bool intact = source_close(&reader->source, error);
+
+	recording_release(&reader->recording);
+	arena_release(&reader->arena);
+	free(reader);
+	return intact;
+}
+
+static bool wants(const struct reader *reader, const char *kind)
+{
+	return !reader->only_kind || !strcmp(reader->only_kind, kind);
+}
+
+static void learn(struct reader *reader)
+{
+	const struct source *source = &reader->source;
+
+	recording_learn(&reader->recording, reader->line.value);
+	if (reader->recording.geometry_fault && !reader->warned_of_geometry) {
+		warn_through(source->warn, "%s: %s; counter words are not unpacked",
+			     source->input.name, reader->recording.geometry_fault);
+		reader->warned_of_geometry = true;
+	}
+}
+
+/* False if the item gives no line that is wanted. */
+static bool read_line(struct reader *reader, const struct item *item)
+{
+	const struct item_context context = { reader->source.encoding, &reader->recording,
+					      &reader->arena };
+	bool teaches = item_teaches(item), wanted = wants(reader, item_kind_name(item));
+	bool skim =
+		!teaches && (!wanted || (reader->skim_samples && item->number == RECORD_SAMPLE));
+	struct error error;
+	enum fit fit;
+
+	/* Any record may turn out not to fit its type. */
+	if (!wanted && !teaches && !wants(reader, "unknown"))
+		return false;
+	arena_reset(&reader->arena);
+	fit = item_decode(item, &context, skim, &reader->line, &error);
+	if (fit == FIT_DAMAGED) {
+		source_reject(&reader->source, item, &context, &error);
+		return false;
+	}
+	if (fit == FIT_UNKNOWN)
+		return wants(reader, value_string_of(reader->line.value, "kind"));
+	if (teaches)
+		learn(reader);
+	return wanted;
+}
+
+const struct line *reader_next(struct reader *reader)
+{
+	bool first = !reader->begun;
+	struct item item;
+
+	reader->begun = true;
+	if (first && wants(reader, "file")) {
+		reader->line.value = form_line(&reader->source.form, &reader->arena);
+		return &reader->line;
+	}
+	while (source_next(&reader->source, &item))
+		if (read_line(reader, &item))
+			return &reader->line;
+	return NULL;
+}
+
+void reader_skim_samples(struct reader *reader)
+{
+	reader->skim_samples = true;
+}
+
+void reader_only_kind(struct reader *reader, const char *kind)
+{
+	reader->only_kind = kind;
+}
+
+struct encoding reader_encoding(const struct reader *reader)
+{
+	return reader->source.encoding;
+}
+
+const struct recording *reader_recording(const struct reader *reader)
+{
+	return &reader->recording;
+}
+
+double reader_progress(const struct reader *reader)
+{
+	return source_progress(&reader->source);
+}
