@@ -4,10 +4,20 @@
 
 #include "generators/base/suggest.h"
 
+extern const struct command gen_command;
+extern const struct command dump_command;
+extern const struct command convert_command;
+extern const struct command list_command;
+extern const struct command explain_command;
 extern const struct command help_command;
 
 /* clang-format off */
 const struct command *const commands[] = {
+	&gen_command,
+	&dump_command,
+	&convert_command,
+	&list_command,
+	&explain_command,
 	&help_command,
 	NULL,
 };
