@@ -21,20 +21,21 @@ enum {
 	NAME_STRINGS = NAME_SYMBOLS + sizeof(".symtab"),
 	NAME_FUNCTION = NAME_STRINGS + sizeof(".strtab"),
 
-	TEXT_AT = 0x80,
-	/* After the blocks comes the long jump that closes the ring. */
-	TEXT_SIZE = CODE_BLOCKS * CODE_BLOCK_SIZE + 8,
-	SYMBOLS_AT = TEXT_AT + TEXT_SIZE,
-	SYMBOLS_SIZE = 2 * sizeof(Elf64_Sym),
-	STRINGS_AT = SYMBOLS_AT + SYMBOLS_SIZE,
-	SECTIONS_AT = STRINGS_AT + sizeof(strings),
-	FILE_SIZE = SECTIONS_AT + SECTION_COUNT * sizeof(Elf64_Shdr),
-
 	X86_NOP = 0x90,
 	X86_JUMP_SHORT = 0xeb,
 	X86_JUMP_NEAR = 0xe9,
 	X86_JUMP_SHORT_SIZE = 2,
 	X86_JUMP_NEAR_SIZE = 5,
+	NOPS = 2, /* in a long block */
+
+	TEXT_AT = 0x80,
+	/* The jump that closes the ring is longer than the others. */
+	TEXT_SIZE = CODE_LONG_BLOCKS * NOPS + CODE_BLOCKS * X86_JUMP_SHORT_SIZE + 8,
+	SYMBOLS_AT = TEXT_AT + TEXT_SIZE,
+	SYMBOLS_SIZE = 2 * sizeof(Elf64_Sym),
+	STRINGS_AT = SYMBOLS_AT + SYMBOLS_SIZE,
+	SECTIONS_AT = STRINGS_AT + sizeof(strings),
+	FILE_SIZE = SECTIONS_AT + SECTION_COUNT * sizeof(Elf64_Shdr),
 };
 
 /* Stores a member of an ELF structure, whatever the host's byte order is. */
@@ -44,12 +45,14 @@ enum {
 
 uint64_t code_block_start(unsigned block)
 {
-	return CODE_BASE + TEXT_AT + (uint64_t)(block % CODE_BLOCKS) * CODE_BLOCK_SIZE;
+	block %= CODE_BLOCKS;
+	return CODE_BASE + TEXT_AT + block * X86_JUMP_SHORT_SIZE +
+	       MIN(block, CODE_LONG_BLOCKS) * NOPS;
 }
 
 uint64_t code_block_branch(unsigned block)
 {
-	return code_block_start(block) + CODE_BLOCK_SIZE - X86_JUMP_SHORT_SIZE;
+	return code_block_start(block) + (block % CODE_BLOCKS < CODE_LONG_BLOCKS ? NOPS : 0);
 }
 
 static void put_file_header(uint8_t *to)
@@ -88,7 +91,9 @@ static void put_text(uint8_t *to)
 	size_t last = code_block_branch(CODE_BLOCKS - 1) - code_block_start(0);
 
 	memset(to, X86_NOP, TEXT_SIZE);
-	for (size_t at = CODE_BLOCK_SIZE - X86_JUMP_SHORT_SIZE; at < last; at += CODE_BLOCK_SIZE) {
+	for (unsigned block = 0; block < CODE_BLOCKS - 1; block++) {
+		size_t at = code_block_branch(block) - code_block_start(0);
+
 		to[at] = X86_JUMP_SHORT;
 		to[at + 1] = 0;
 	}

@@ -14,7 +14,11 @@ enum {
 	CODE_BASE = 0x400000, /* where the file is mapped, from offset 0 */
 	CODE_MAP_SIZE = 0x1000,
 	CODE_BLOCKS = 72,
-	CODE_BLOCK_SIZE = 4,
+	/*
+	 * Only the first few have instructions before their jump. A perf that cannot
+	 * decode x86 stops at the first instruction of a block, short of the counters.
+	 */
+	CODE_LONG_BLOCKS = 8,
 };
 
 /* One function, "blocks": a ring of straight-line blocks, each of which jumps to the next. */
