@@ -1,0 +1,25 @@
+# The compiler witness, for the host and each target. It takes the newest perf_event.h that is
+# installed, or the one in KERNEL_TREE=DIR, a kernel's source or headers.
+
+UAPI_HEADER := include/uapi/linux/perf_event.h
+PERF_EVENT_H ?= $(if $(KERNEL_TREE),$(abspath $(KERNEL_TREE)/$(UAPI_HEADER)),$(lastword \
+	/usr/include/linux/perf_event.h \
+	$(shell printf '%s\n' $(wildcard /usr/src/linux-headers-*-common/$(UAPI_HEADER)) | sort -V)))
+
+# Members that came after Linux 6.1. The preprocessor cannot ask whether a struct has one.
+WITNESS_OPTIONAL := config3 config4 aux_start_paused defer_callchain
+
+$(BUILD)/witness-header.h: FORCE-witness
+	@mkdir -p $(@D)
+	@test -r '$(PERF_EVENT_H)' || { echo 'cannot read $(PERF_EVENT_H)' >&2; exit 66; }
+	@{ echo '#define PERF_EVENT_H "$(PERF_EVENT_H)"'; for member in $(WITNESS_OPTIONAL); do \
+		! grep -qw $$member '$(PERF_EVENT_H)' || echo "#define HAVE_$$member"; done; } >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(call target_program,witness,suite/witness/witness.c,-include $(BUILD)/witness-header.h)
+$(foreach target,$(BUILT_TARGETS),\
+	$(call target_directory,$(target))/witness/suite/witness/witness.o): $(BUILD)/witness-header.h
+
+.PHONY: witness FORCE-witness
+witness: $(call target_files,witness)
+TEST_PREREQUISITES += witness
