@@ -1,0 +1,205 @@
+/* Writes the committed cases as a corpus, in a directory that must not exist yet. */
+#include <dirent.h>
+#include <errno.h>
+#include <sha2.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "generators/base/output.h"
+#include "generators/listing/print.h"
+#include "suite/case.h"
+
+enum {
+	MANIFEST_VERSION = 1
+};
+
+static bool make_parents(char *path, struct error *error)
+{
+	for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+		bool ok;
+
+		*slash = '\0';
+		ok = !mkdir(path, 0777) || errno == EEXIST ||
+		     fail_errno(error, EX_CANTCREAT, "cannot create %s", path);
+		*slash = '/';
+		if (!ok)
+			return false;
+	}
+	return true;
+}
+
+static bool write_in(const char *directory, const char *name, const struct buffer *contents,
+		     struct error *error)
+{
+	char *path = xasprintf("%s/%s", directory, name);
+	bool ok = write_file(path, span_of_buffer(contents), error);
+
+	free(path);
+	return ok;
+}
+
+static const struct value *given_form(const struct listing *listing)
+{
+	for (size_t i = 0; i < listing->count; i++)
+		if (value_has_kind(listing->lines[i], "file"))
+			return value_member(listing->lines[i], "form");
+	return NULL;
+}
+
+static bool write_twin(const struct loaded_case *loaded, const char *directory,
+		       struct generation generation, struct error *error)
+{
+	char *path = xasprintf("%s/%s%s.data", directory, generation.undamaged ? "control-" : "",
+			       order_name(generation.order));
+	bool ok;
+
+	generation.path = path;
+	ok = generate(&loaded->listing, &generation, error);
+	free(path);
+	return ok;
+}
+
+/* A twin's values, after the lines that say what the case is and how it is stored. */
+static void print_expected(struct buffer *out, const struct loaded_case *loaded,
+			   const struct twin *twin)
+{
+	print_line(out, loaded->listing.lines[0]);
+	for (size_t i = 0; i < twin->count; i++)
+		print_line(out, twin->lines[i].value);
+}
+
+static bool write_twins(const struct loaded_case *loaded, const char *directory,
+			struct error *error)
+{
+	bool damaged = value_member(given_form(&loaded->listing), "damage"), ok = true;
+	struct buffer expected[ORDER_COUNT] = { 0 };
+
+	for_each_order(order) {
+		struct twin twin = { 0 };
+
+		ok = ok &&
+		     write_twin(loaded, directory,
+				(struct generation){ .order = order, .expected = &twin }, error);
+		if (ok && damaged)
+			ok = write_twin(loaded, directory,
+					(struct generation){ .order = order, .undamaged = true },
+					error);
+		if (ok)
+			print_expected(&expected[order], loaded, &twin);
+		twin_release(&twin);
+	}
+	if (ok &&
+	    !span_equal(span_of_buffer(&expected[ORDER_LE]), span_of_buffer(&expected[ORDER_BE])))
+		ok = fail(
+			error, EX_SOFTWARE,
+			"the twins hold different values, so one expected.jsonl cannot serve both");
+	ok = ok && write_in(directory, "expected.jsonl", &expected[ORDER_LE], error);
+	for_each_order(order)
+		buffer_release(&expected[order]);
+	return ok;
+}
+
+static void print_entry(struct buffer *manifest, const char *name, const struct loaded_case *loaded)
+{
+	const struct value *form = given_form(&loaded->listing);
+	struct arena arena = { 0 };
+	struct value *entry = value_new_line(&arena, "case");
+	struct value *focus;
+
+	value_add_string(&arena, entry, "name", name);
+	value_add_string(&arena, entry, "why", loaded->why);
+	focus = value_add(&arena, entry, "focus", VALUE_ARRAY);
+	for_each_value(pattern, value_member(loaded->listing.lines[0], "focus"))
+		value_add_copy(&arena, focus, NULL, pattern);
+	value_add_string(&arena, entry, "expect", expectation_name(loaded->expect));
+	if (form)
+		value_add_copy(&arena, entry, "form", form);
+	else
+		value_add(&arena, entry, "form", VALUE_OBJECT);
+	print_line(manifest, entry);
+	arena_release(&arena);
+}
+
+static bool write_case(const struct test_case *test_case, struct buffer *manifest,
+		       struct error *error)
+{
+	char *parents = xasprintf("%s/", test_case->name);
+	struct loaded_case loaded;
+	bool ok = case_load(test_case, &loaded, error);
+
+	if (ok && !(make_parents(parents, error) && write_twins(&loaded, test_case->name, error) &&
+		    case_write_companions(&loaded, test_case->name, error)))
+		ok = fail_within(error, "case %s", test_case->name);
+	if (ok)
+		print_entry(manifest, test_case->name, &loaded);
+	case_release(&loaded);
+	free(parents);
+	return ok;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+/* Adds a line for the file, or for each one below the directory. `path` starts with "./". */
+static bool add_sums(struct buffer *sums, const char *path, struct error *error)
+{
+	char digest[SHA256_DIGEST_STRING_LENGTH];
+	struct dirent **entries;
+	int count = scandir(path, &entries, is_visible, alphasort);
+	bool ok = true;
+
+	if (count < 0) {
+		if (errno != ENOTDIR || !SHA256File(path, digest))
+			return fail_errno(error, EX_IOERR, "cannot read %s", path);
+		buffer_printf(sums, "%s  %s\n", digest, path + strlen("./"));
+		return true;
+	}
+	for (int i = 0; i < count; i++) {
+		char *child = xasprintf("%s/%s", path, entries[i]->d_name);
+
+		ok = ok && add_sums(sums, child, error);
+		free(child);
+		free(entries[i]);
+	}
+	free(entries);
+	return ok;
+}
+
+/* In the current directory. */
+static bool write_corpus(struct error *error)
+{
+	struct buffer manifest = { 0 }, sums = { 0 };
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+	bool ok = true;
+
+	buffer_printf(&manifest, "{\"kind\":\"manifest\",\"manifest\":%d,\"listing\":%d}\n",
+		      MANIFEST_VERSION, LISTING_VERSION);
+	for (size_t i = 0; ok && i < count; i++)
+		ok = !cases[i].committed || write_case(&cases[i], &manifest, error);
+	ok = ok && write_in(".", "MANIFEST.jsonl", &manifest, error) &&
+	     add_sums(&sums, ".", error) && write_in(".", "SHA256SUMS", &sums, error);
+	buffer_release(&manifest);
+	buffer_release(&sums);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct error error = { 0 };
+
+	if (argc != 2 || argv[1][0] == '-') {
+		fputs("usage: write-corpus NEW-DIRECTORY\n", stderr);
+		return EX_USAGE;
+	}
+	if (mkdir(argv[1], 0777) || chdir(argv[1]))
+		fail_errno(&error, EX_CANTCREAT, "cannot create %s", argv[1]);
+	else if (write_corpus(&error))
+		return 0;
+	fprintf(stderr, "write-corpus: %s\n", error.message);
+	return error.status;
+}
