@@ -64,6 +64,7 @@ struct codec {
 	const struct recording *recording;
 	const struct event *event;
 	uint64_t misc;
+	uint64_t time; /* of a sample */
 	size_t ids_at;
 	size_t record_size;    /* without a payload that follows the record */
 	bool bare_empty_stack; /* an empty branch stack has no hw_idx */

@@ -194,7 +194,9 @@ static void describe_line(const struct codec *codec, struct span bytes, struct l
 	const struct recording *recording = codec->recording;
 	const struct stack_place *stack = &codec->stack;
 
-	*line = (struct line){ .value = codec->scopes[0].made, .bytes = bytes };
+	*line = (struct line){ .value = codec->scopes[0].made,
+			       .bytes = bytes,
+			       .time = codec->time };
 	if (codec->event && recording->event_count)
 		line->event = (size_t)(codec->event - recording->events);
 	if (stack->offset)

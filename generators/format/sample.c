@@ -192,8 +192,20 @@ static void find_event(struct codec *codec, bool trailer)
 		codec->event = event;
 }
 
+static uint64_t peek_time(const struct codec *codec, size_t start, uint64_t type)
+{
+	const uint8_t *bytes = reading(codec) ? codec->in : codec->out->bytes;
+	uint64_t before = SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID;
+
+	if (codec->trouble || !(type & SAMPLE_TIME))
+		return 0;
+	return load_u64(bytes + start + least_size(sample_fields, type & before),
+			codec->encoding.order);
+}
+
 void code_sample(struct codec *codec)
 {
+	size_t start = codec->at;
 	uint64_t type;
 
 	find_event(codec, false);
@@ -206,6 +218,7 @@ void code_sample(struct codec *codec)
 	if (codec->trouble)
 		return;
 	code_selected_fields(codec, sample_fields, type);
+	codec->time = peek_time(codec, start, type);
 	/* The attr promised these fields, so they are not some other layout: they are cut. */
 	if (codec->trouble && !(codec->event->read_format & ~(uint64_t)FORMAT_KNOWN_BITS))
 		codec->trouble = TROUBLE_IMPOSSIBLE;
