@@ -111,6 +111,16 @@ static bool would_join(const char *path, const struct stat *directory)
 	return joins;
 }
 
+/* Naming a directory recording's "data" reads the files beside it too. */
+static bool is_part_beside(const char *path, const struct stat *file)
+{
+	char *real = is_standard(path) ? NULL : realpath(path, NULL);
+	bool found = real && !strcmp(strrchr(real, '/'), "/data") && has_part(dirname(real), file);
+
+	free(real);
+	return found;
+}
+
 static bool overlaps(const char *input, const char *output)
 {
 	struct stat from, to;
@@ -119,7 +129,8 @@ static bool overlaps(const char *input, const char *output)
 		return false;
 	if (!find_stored(output, STDOUT_FILENO, &to))
 		return would_join(output, &from);
-	return is_same(&from, &to) || has_part(input, &to) || has_part(output, &from);
+	return is_same(&from, &to) || has_part(input, &to) || has_part(output, &from) ||
+	       is_part_beside(input, &to);
 }
 
 bool destination_check(const struct destination *destination, const char *input,

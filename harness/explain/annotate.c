@@ -20,7 +20,8 @@ struct drawing {
 	const struct pair *pair;
 	const struct choice *choice;
 	const struct selection *focus;
-	struct buffer note; /* for the next bytes */
+	struct buffer note;	       /* for the next bytes */
+	const struct key *last_packed; /* the first field of the word that was drawn last */
 	bool left_out;
 };
 
@@ -140,7 +141,8 @@ static bool fills_its_bytes(const struct leaf *leaf, enum byte_order order)
 {
 	const struct value *value = leaf->values[order];
 
-	return value->type != VALUE_NUMBER || value->place.width == 8 * value->place.size;
+	return value->type != VALUE_NUMBER || value->place.gathered ||
+	       value->place.width == 8 * value->place.size;
 }
 
 /* The leaves start at one offset: a plain value, packed fields, or a word and its parts. */
@@ -158,34 +160,75 @@ static void draw_word(struct drawing *drawing, const struct leaf *leaves, size_t
 		buffer_add_string(&drawing->note, "packed fields");
 	draw_stretch(drawing, stretch_of(leaves),
 		     (char)(whole ? focus_mark(drawing->focus, leaves) : ' '));
-	if (count > whole)
-		draw_bits(drawing->out, drawing->pair, leaves + whole, count - whole,
-			  drawing->focus);
+	if (count == whole)
+		return;
+	draw_bits(drawing->out, drawing->pair, leaves + whole, count - whole, drawing->focus,
+		  leaves->key == drawing->last_packed);
+	drawing->last_packed = leaves->key;
 }
 
-/* Types, sizes, counts and padding have no key, but one that is a number shows by its swap. */
-static void draw_gap(struct drawing *drawing, size_t offset, size_t size)
+/* Bytes of the line that no value covers. */
+static void draw_plain(struct drawing *drawing, size_t offset, size_t size)
 {
-	uint64_t numbers[ORDER_COUNT] = { 0 };
 	struct stretch stretch = { 0 };
 
 	for_each_order(order) {
 		const struct line *line = drawing->pair->lines[order];
 
-		if (!line || line->bytes.size != main_line(drawing)->bytes.size)
-			continue;
-		stretch.offsets[order] = offset;
-		stretch.sizes[order] = size;
-		if (size <= ROW_BYTES)
-			numbers[order] = load_integer(line->bytes.bytes + offset, size, order);
+		if (line && line->bytes.size == main_line(drawing)->bytes.size) {
+			stretch.offsets[order] = offset;
+			stretch.sizes[order] = size;
+		}
 	}
-	if (numbers[ORDER_LE] && numbers[ORDER_LE] == numbers[ORDER_BE])
-		buffer_printf(&drawing->note, "(derived: %" PRIu64 ")", numbers[ORDER_LE]);
-	else if (span_is_zero((struct span){ main_line(drawing)->bytes.bytes + offset, size }))
-		buffer_add_string(&drawing->note, "(zeros)");
-	else
-		buffer_add_string(&drawing->note, "(derived)");
 	draw_stretch(drawing, stretch, ' ');
+}
+
+static void draw_filler(struct drawing *drawing, size_t offset, size_t size)
+{
+	if (!size)
+		return;
+	if (span_is_zero((struct span){ main_line(drawing)->bytes.bytes + offset, size })) {
+		buffer_printf(&drawing->note, "(%zu zero byte%s)", size, size == 1 ? "" : "s");
+		size = MIN(size, (size_t)ROW_BYTES);
+	} else {
+		buffer_add_string(&drawing->note, "(no key)");
+	}
+	draw_plain(drawing, offset, size);
+}
+
+/* The size of a number other than 0 that both orders hold at `offset`; 0 if there is none. */
+static size_t swapped_size(const struct pair *pair, size_t offset, size_t most, uint64_t *number)
+{
+	const struct line *le = pair->lines[ORDER_LE], *be = pair->lines[ORDER_BE];
+
+	if (!le || !be || le->bytes.size != be->bytes.size)
+		return 0;
+	for (size_t size = 2; size <= MIN(most, sizeof(*number)); size *= 2) {
+		*number = load_integer(le->bytes.bytes + offset, size, ORDER_LE);
+		if (*number == load_integer(be->bytes.bytes + offset, size, ORDER_BE) &&
+		    memcmp(le->bytes.bytes + offset, be->bytes.bytes + offset, size))
+			return size;
+	}
+	return 0;
+}
+
+/* Types, sizes and counts have no key, but their swap tells them from padding. */
+static void draw_gap(struct drawing *drawing, size_t start, size_t end)
+{
+	for (size_t at = start; at < end; at++) {
+		uint64_t number = 0;
+		size_t size = swapped_size(drawing->pair, at, end - at, &number);
+
+		/* Amid zeros, a wider window round a small number reads the same in both orders. */
+		if (!size || (!(number & UINT8_MAX) && end - start != size))
+			continue;
+		draw_filler(drawing, start, at - start);
+		buffer_printf(&drawing->note, "(type, size or count: %" PRIu64 ")", number);
+		draw_plain(drawing, at, size);
+		start = at + size;
+		at = start - 1;
+	}
+	draw_filler(drawing, start, end - start);
 }
 
 static void draw_skipped(struct drawing *drawing, size_t *count)
@@ -203,7 +246,7 @@ static size_t word_length(const struct leaf *first, const struct leaf *end, enum
 	const struct leaf *leaf = first + 1;
 
 	while (leaf < end && leaf->offset == first->offset && leaf->size == first->size &&
-	       leaf->values[main]->type == VALUE_NUMBER)
+	       !fills_its_bytes(leaf, main))
 		leaf++;
 	return (size_t)(leaf - first);
 }
@@ -226,7 +269,7 @@ static void draw_leaves(struct drawing *drawing, const struct leaves *leaves)
 		if (wanted && !word->skipped) {
 			draw_skipped(drawing, &skipped);
 			if (with_gaps && word->offset > covered)
-				draw_gap(drawing, covered, word->offset - covered);
+				draw_gap(drawing, covered, word->offset);
 			draw_word(drawing, word, length);
 			chosen -= wanted;
 		}
@@ -235,7 +278,7 @@ static void draw_leaves(struct drawing *drawing, const struct leaves *leaves)
 	}
 	draw_skipped(drawing, &skipped);
 	if (with_gaps && line_size > covered)
-		draw_gap(drawing, covered, line_size - covered);
+		draw_gap(drawing, covered, line_size);
 }
 
 static void draw_heading(struct buffer *out, const char *title, const struct pair *pair)
@@ -251,9 +294,10 @@ static void draw_heading(struct buffer *out, const char *title, const struct pai
 	if (other && other->origin.offset != line->origin.offset)
 		buffer_printf(out, " (%s: 0x%" PRIx64 ")", order_name(other_order(pair->main)),
 			      other->origin.offset);
-	buffer_printf(out, "\n%*s  %-*s%s", OFFSET_WIDTH, "offset", HEX_WIDTH,
-		      pair->lines[ORDER_LE] ? "little-endian" : "",
-		      pair->lines[ORDER_BE] ? "big-endian" : "");
+	if (line->bytes.size)
+		buffer_printf(out, "\n%*s  %-*s%s", OFFSET_WIDTH, "offset", HEX_WIDTH,
+			      pair->lines[ORDER_LE] ? "little-endian" : "",
+			      pair->lines[ORDER_BE] ? "big-endian" : "");
 	end_row(out);
 }
 
@@ -268,7 +312,7 @@ bool annotate_line(struct buffer *out, const char *title, const struct pair *pai
 	draw_heading(out, title, pair);
 	rows_start = out->size;
 	draw_leaves(&drawing, &leaves);
-	if (out->size == rows_start)
+	if (out->size == rows_start && main_line(&drawing)->bytes.size)
 		buffer_printf(out, "%*s  (no bytes of the chosen fields)\n", OFFSET_WIDTH, "");
 	buffer_release(&drawing.note);
 	leaves_release(&leaves);

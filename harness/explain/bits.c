@@ -72,12 +72,14 @@ static void add_bit_range(struct buffer *out, const struct value *value, enum by
 }
 
 static void draw_legend(struct buffer *out, const struct pair *pair,
-			const struct labelled *labelled, const struct selection *focus)
+			const struct labelled *labelled, const struct selection *focus, bool repeat)
 {
 	for (size_t i = 0; i < labelled->count; i++) {
 		const struct leaf *field = labelled->fields[i];
 		const char *dot = strrchr(field->path, '.');
 
+		if (repeat && !field->values[pair->main]->number && focus_mark(focus, field) == ' ')
+			continue;
 		buffer_printf(out, "%-*c%c  ", INDENT, focus_mark(focus, field), letters[i]);
 		for_each_order(order)
 			add_bit_range(out, field->values[order], order);
@@ -108,7 +110,7 @@ static void pick_labelled(struct labelled *labelled, const struct leaf *fields, 
 }
 
 void draw_bits(struct buffer *out, const struct pair *pair, const struct leaf *fields, size_t count,
-	       const struct selection *focus)
+	       const struct selection *focus, bool repeat)
 {
 	struct labelled labelled = { .count = 0 };
 	size_t shown = 0;
@@ -117,7 +119,7 @@ void draw_bits(struct buffer *out, const struct pair *pair, const struct leaf *f
 	for_each_order(order)
 		if (labelled.count && pair->lines[order])
 			draw_order(out, pair->lines[order], order, &labelled);
-	draw_legend(out, pair, &labelled, focus);
+	draw_legend(out, pair, &labelled, focus, repeat && count <= FEW_FIELDS);
 	for (size_t i = 0; i < count; i++)
 		shown += !fields[i].skipped;
 	if (labelled.count < shown)

@@ -133,7 +133,7 @@ static uint64_t sorting_time(const struct reader *reader, const struct line *sam
 static bool is_known_to_be_sorted(const char *path)
 {
 	struct error unheard;
-	const struct line *sample;
+	const struct line *line;
 	struct reader *reader;
 	struct stat status;
 	uint64_t latest = 0;
@@ -144,10 +144,15 @@ static bool is_known_to_be_sorted(const char *path)
 	if (!reader)
 		return false;
 	reader_skim_samples(reader);
-	while ((sample = next_skimmed_sample(reader)) && sorting_time(reader, sample) >= latest)
-		latest = sorting_time(reader, sample);
+	while ((line = reader_next(reader))) {
+		if (line->value)
+			continue;
+		if (sorting_time(reader, line) < latest)
+			break;
+		latest = sorting_time(reader, line);
+	}
 	reader_close(reader, &unheard);
-	return !sample;
+	return !line;
 }
 
 static void begin(struct dump *dump)

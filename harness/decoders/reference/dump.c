@@ -1,7 +1,9 @@
 #include "harness/decoders/reference/dump.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "generators/format/abi.h"
 #include "generators/listing/print.h"
 #include "harness/decoders/reference/format.h"
 
@@ -30,32 +32,34 @@ const char *dump_format_name(size_t index)
 	return index < ARRAY_SIZE(formats) ? formats[index]->name : NULL;
 }
 
-const struct line *next_skimmed_sample(struct reader *reader)
+/* A sample that does not fit its event's layout is listed as bytes. */
+static bool is_unreadable_sample(const struct value *line)
 {
-	const struct line *line;
-
-	do
-		line = reader_next(reader);
-	while (line && line->value);
-	return line;
+	return value_has_kind(line, "unknown") && value_number_of(line, "number") == RECORD_SAMPLE;
 }
 
 static bool take_lines(struct dump *dump, const struct dump_format *format, struct error *error)
 {
-	const struct line *(*next)(struct reader *) =
-		format->only_branches ? next_skimmed_sample : reader_next;
 	const struct dump_request *request = dump->request;
 	const struct line *line;
+	uint64_t unreadable = 0;
 	bool any_stack = false;
 
-	for (uint64_t count = 0; (line = next(dump->reader)); count++) {
-		if (!format->take(dump, line, error) || !output_drain(dump->output, error))
+	for (uint64_t count = 0; (line = reader_next(dump->reader)); count++) {
+		if (format->only_branches && line->value)
+			unreadable += is_unreadable_sample(line->value);
+		else if (!format->take(dump, line, error) || !output_drain(dump->output, error))
 			return false;
 		any_stack |= line->branches.entries != NULL;
 		if (request->progress && count % LINES_BETWEEN_PROGRESS == 0)
 			request->progress(reader_progress(dump->reader));
 	}
-	if (format->only_branches && !any_stack)
+	if (unreadable)
+		warn_through(request->warn,
+			     "%s: samples that fit no event's layout are left out (%" PRIu64
+			     "); the listing has their bytes",
+			     dump->name, unreadable);
+	else if (format->only_branches && !any_stack)
 		warn_through(request->warn, "%s: no sample has a branch stack (perf record -b)",
 			     dump->name);
 	return true;

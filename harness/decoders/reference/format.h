@@ -28,7 +28,4 @@ struct dump_format {
 
 extern const struct dump_format brstack_format, csv_format, counters_format;
 
-/* The next sample of a reader that skims them. NULL at the end. */
-const struct line *next_skimmed_sample(struct reader *reader);
-
 #endif
