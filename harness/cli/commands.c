@@ -9,10 +9,12 @@ extern const struct command dump_command;
 extern const struct command convert_command;
 extern const struct command list_command;
 extern const struct command explain_command;
+extern const struct command run_command;
 extern const struct command help_command;
 
 /* clang-format off */
 const struct command *const commands[] = {
+	&run_command,
 	&gen_command,
 	&dump_command,
 	&convert_command,

@@ -149,8 +149,11 @@ static void compare_partial(struct walk *walk, const struct step *at, const stru
 	if (masked ? (number & mask) != value_number_of(got, "bits") :
 		     number < value_number_of(got, "least") ||
 			     number > value_number_of(got, "most")) {
+		struct value answer = { .type = VALUE_NUMBER, .place = expected->place };
+
+		answer.number = value_number_of(got, masked ? "bits" : "least");
 		note_compared(walk, at->key);
-		note_difference(walk, at, expected, got);
+		note_difference(walk, at, expected, &answer);
 	} else if (masked && !(number & ~mask)) {
 		note_compared(walk, at->key);
 	} else if (!walk->trying) {

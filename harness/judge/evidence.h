@@ -53,7 +53,7 @@ struct evidence {
 };
 
 /* An observer that keeps a bounded copy. */
-void evidence_add(void *evidence, const struct observation *observation);
+void evidence_add(void *evidence, const struct observation *seen);
 /* NULL if no value of this field was compared. */
 const struct field_evidence *evidence_of(const struct evidence *evidence, const struct key *field);
 void evidence_release(struct evidence *evidence);

@@ -108,14 +108,16 @@ static void decide(struct outcome *outcome, enum verdict verdict, const char *de
 	outcome->detail = detail && *detail ? xstrdup(detail) : NULL;
 }
 
-static void decide_on_values(struct judge *judge, struct outcome *outcome)
+static void decide_on_values(struct judge *judge, const char *complaint, struct outcome *outcome)
 {
 	const struct comparison *found = &judge->comparison;
 	bool focused = !selection_is_empty(found->focus);
 
 	pairing_finish(&judge->pairing);
 	if (found->misses.count && !judge->printed) {
-		decide(outcome, VERDICT_GARBLED, "it printed nothing, and exited 0");
+		outcome->verdict = VERDICT_GARBLED;
+		outcome->detail = xasprintf("it printed nothing, and exited 0%s%s",
+					    *complaint ? ": " : "", complaint);
 	} else if (found->misses.count) {
 		decide(outcome, VERDICT_WRONG, NULL);
 	} else if (found->unseen_focus) {
@@ -158,7 +160,7 @@ static void decide_on_ending(struct judge *judge, const struct conclusion *concl
 	else if (judge->garbage && (!refused || judge->after_garbage))
 		decide(outcome, VERDICT_GARBLED, judge->garbage);
 	else if (judge->expect == EXPECT_VALUES)
-		decide_on_values(judge, outcome);
+		decide_on_values(judge, conclusion->detail, outcome);
 	else
 		decide_on_damage(judge, refused, outcome);
 }
