@@ -89,9 +89,7 @@ $(foreach target,$(CROSS_TARGETS),\
 $(foreach target,$(BUILT_TARGETS),$(eval $(call library_rule,$(target))))
 
 $(call target_program,perfconform-dump,harness/decoders/reference/dump/main.c)
-ifneq ($(and $(wildcard harness/decoders/reference/dump/main.c),$(wildcard generators/container/*.c)),)
 all: $(call target_files,perfconform-dump)
-endif
 
 # The default targets are a wish, but ones that the user named are an order.
 .PHONY: missing-targets
