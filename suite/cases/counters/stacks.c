@@ -126,13 +126,14 @@ static void build_grouping(struct listing *listing, uint64_t index)
 			add_group_sample(listing, events, i);
 }
 
+/* No count follows a saturated one, since perf's histogram would mark both with a '+'. */
 static void build_histogram(struct listing *listing, uint64_t unused)
 {
 	static const struct {
 		unsigned cycles, branches, misses;
 	} blocks[] = {
 		{ 3, 1, 0 },   { 2, 2, 0 }, { 28, 2, 1 }, { 46, 3, 0 },
-		{ 524, 3, 1 }, { 9, 0, 0 }, { 1, 1, 0 },
+		{ 524, 1, 1 }, { 9, 0, 0 }, { 1, 1, 0 },
 	};
 
 	(void)unused;
