@@ -136,6 +136,7 @@ static void witness_aux_action(void)
 	WALK(struct perf_event_attr, aux_start_paused, "aux_action", emit_aux_action)
 	WALK(struct perf_event_attr, aux_pause, "aux_action", emit_aux_action)
 	WALK(struct perf_event_attr, aux_resume, "aux_action", emit_aux_action)
+	WALK(struct perf_event_attr, __reserved_3, "aux_action", emit_aux_action)
 #else
 	fputs("attr.aux_action\n", absent);
 #endif
