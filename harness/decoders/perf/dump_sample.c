@@ -1,0 +1,209 @@
+/* A sample in `perf script -D`: a title, then headed blocks, some with numbered lines. */
+#include "harness/decoders/perf/routes.h"
+#include "harness/decoders/perf/scan.h"
+
+enum list_kind {
+	NO_LIST,
+	ADDRESSES,
+	BRANCHES,
+	CALL_STACK,
+	COUNTER_WORDS,
+	REGISTERS,
+	READ_VALUES,
+};
+
+bool parse_sample_title(struct span text, struct arena *arena, struct dumped_sample *sample)
+{
+	return scan(&text,
+		    "(IP, {misc:x}): {pid:d}/{tid:d}: {ip:x} period: {period:d} addr: {addr:x}$",
+		    arena, sample->line);
+}
+
+static bool add_element(struct span line, const char *template, struct arena *arena,
+			struct value *list)
+{
+	if (!scan(&line, template, arena, list))
+		return false;
+	list->last->key = NULL;
+	return true;
+}
+
+static bool add_object(struct span *line, const char *template, struct arena *arena,
+		       struct value *list)
+{
+	return starts_with(*line, template) &&
+	       scan(line, template, arena, value_add(arena, list, NULL, VALUE_OBJECT));
+}
+
+/* The names of type and spec come from the brstack text, where their absence is plainer. */
+static bool read_branch(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	static const char letters[] = "MPAT";
+	static const char *const keys[] = { "mispred", "predicted", "abort", "in_tx" };
+
+	if (!add_object(&line, "..... {:d}: {from:x} -> {to:x} {cycles:d} cycles ", arena,
+			sample->list))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(keys) && line.size; i++, line.bytes++, line.size--)
+		value_add_number(arena, sample->list->last, keys[i],
+				 line.bytes[0] == (uint8_t)letters[i]);
+	scan(&line, " {reserved:x}", arena, sample->list->last);
+	return true;
+}
+
+/* Line 0 is the newest target, and each later one a source. */
+static bool read_call(struct span line, struct arena *arena, struct value *branches)
+{
+	if (add_object(&line, ".....  0: {to:x}$", arena, branches))
+		return true;
+	if (branches->last && !value_member(branches->last, "from"))
+		return scan(&line, "..... {:d}: {from:x}$", arena, branches->last);
+	return add_object(&line, "..... {:d}: {from:x}$", arena, branches);
+}
+
+static bool read_values(struct span line, struct arena *arena, struct value *read)
+{
+	static const char counter[] = "..... id {id:x}, value {value:x}";
+	struct value *group = value_member(read, "cntr"), *into = read;
+
+	if (scan(&line, "...... time enabled {time_enabled:x}$", arena, read) ||
+	    scan(&line, "...... time running {time_running:x}$", arena, read))
+		return true;
+	if (starts_with(line, ".... group nr {:d}$"))
+		return member_of(arena, read, "cntr", VALUE_ARRAY);
+	if (!starts_with(line, counter))
+		return false;
+	if (group)
+		into = value_add(arena, group, NULL, VALUE_OBJECT);
+	scan(&line, counter, arena, into);
+	scan(&line, ", lost {lost:d}$", arena, into);
+	return true;
+}
+
+static bool continue_list(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	switch (sample->list_kind) {
+	case ADDRESSES:
+	case COUNTER_WORDS:
+		return add_element(line, "..... {:d}: {n:x}", arena, sample->list);
+	case BRANCHES:
+		return read_branch(line, arena, sample);
+	case CALL_STACK:
+		return read_call(line, arena, sample->list);
+	case REGISTERS:
+		return add_element(line, ".... {:S} 0x{n:x}$", arena, sample->list);
+	case READ_VALUES:
+		return read_values(line, arena, sample->list);
+	default:
+		return false;
+	}
+}
+
+static bool start_registers(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	static const char *const abis[] = { "none", "32-bit", "64-bit" };
+	bool user = consume(&line, "... user regs: mask {:x} ABI ");
+	struct value *registers;
+	int abi;
+
+	if (!user && !consume(&line, "... intr regs: mask {:x} ABI "))
+		return false;
+	registers = set_member(arena, sample->line, user ? "regs_user" : "regs_intr", VALUE_OBJECT);
+	abi = index_of(line, abis, ARRAY_SIZE(abis));
+	if (abi < 0)
+		set_null(arena, registers, "abi");
+	else
+		set_number(arena, registers, "abi", (uint64_t)abi);
+	sample->list = value_add(arena, registers, "regs", VALUE_ARRAY);
+	sample->list_kind = REGISTERS;
+	return true;
+}
+
+static bool start_counters(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	if (!consume(&line, "... branch stack counters: "))
+		return false;
+	if (consume(&line, "{:s}max counter nr:"))
+		scan_number(&line, 10, &sample->counter_slots);
+	sample->list = sample->counter_words = value_add(arena, NULL, NULL, VALUE_ARRAY);
+	sample->list_kind = COUNTER_WORDS;
+	return true;
+}
+
+static bool start_list(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	static const struct {
+		const char *heading, *key;
+		enum list_kind kind;
+		enum value_type type;
+	} lists[] = {
+		{ "... FP chain: nr:", "callchain", ADDRESSES, VALUE_ARRAY },
+		{ "... branch stack: nr:", "branches", BRANCHES, VALUE_ARRAY },
+		{ "... branch callstack: nr:", "branches", CALL_STACK, VALUE_ARRAY },
+		{ "... sample_read:", "read", READ_VALUES, VALUE_OBJECT },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
+		if (starts_with(line, lists[i].heading)) {
+			sample->list = set_member(arena, sample->line, lists[i].key, lists[i].type);
+			sample->list_kind = (int)lists[i].kind;
+			return true;
+		}
+	}
+	return start_registers(line, arena, sample) || start_counters(line, arena, sample);
+}
+
+/* "4K" is anything from 4096 to 5119 bytes. */
+static void read_page_size(struct span text, const char *key, struct arena *arena,
+			   struct value *sample)
+{
+	static const char *const units[] = { "B", "K", "M", "G" };
+	uint64_t count, unit;
+	int power;
+
+	if (span_is(text, "N/A")) {
+		set_number(arena, sample, key, 0);
+	} else if (scan_number(&text, 10, &count) &&
+		   (power = index_of(text, units, ARRAY_SIZE(units))) >= 0) {
+		unit = UINT64_C(1) << (10 * power);
+		set_range(arena, sample, key, count * unit, count * unit + unit - 1);
+	} else {
+		set_null(arena, sample, key);
+	}
+}
+
+static void read_single(struct span line, struct arena *arena, struct value *sample)
+{
+	static const struct {
+		const char *template, *object;
+	} singles[] = {
+		{ "... weight: {weight:d}$", NULL },
+		{ "... weight: {var1_dw:d},{var2_w:x},{var3_w:x}$", "weight_struct" },
+		{ "... ustack: size {dyn_size:d},", "stack_user" },
+		{ " . data_src: {data_src:x}$", NULL },
+		{ " .. phys_addr: {phys_addr:x}$", NULL },
+		{ "... transaction: {transaction:x}$", NULL },
+	};
+
+	if (consume(&line, " .. data page size: "))
+		read_page_size(line, "data_page_size", arena, sample);
+	else if (consume(&line, " .. code page size: "))
+		read_page_size(line, "code_page_size", arena, sample);
+	for (size_t i = 0; i < ARRAY_SIZE(singles); i++)
+		if (starts_with(line, singles[i].template))
+			scan(&line, singles[i].template, arena,
+			     singles[i].object ?
+				     set_member(arena, sample, singles[i].object, VALUE_OBJECT) :
+				     sample);
+}
+
+void parse_sample_detail(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	if (continue_list(line, arena, sample))
+		return;
+	sample->list_kind = NO_LIST;
+	if (span_is(line, "...... (deferred)"))
+		sample->deferred = true;
+	else if (!start_list(line, arena, sample))
+		read_single(line, arena, sample->line);
+}

@@ -1,0 +1,101 @@
+/* `perf inject` copies a recording. Whatever our reader finds in the copy is its answer. */
+#include <stdlib.h>
+
+#include "generators/base/staging.h"
+#include "generators/base/text.h"
+#include "generators/reader.h"
+#include "harness/decoders/perf/perf.h"
+#include "harness/decoders/perf/tool.h"
+
+#define COPY_NAME "injected.data"
+
+/*
+ * perf writes its own size of attr, and makes these features anew from what it
+ * has learned. The records are ones that it consumes, or may add.
+ */
+static const char rewritten[] =
+	"attr.size,attr.tail,feature.tracing_data,feature.build_id,feature.event_desc,"
+	"feature.branch_stack,feature.group_desc,feature.auxtrace,feature.stat,feature.dir_format,"
+	"feature.compressed,feature.unknown,finished_round,finished_init,header_event_type,"
+	"header_tracing_data,header_build_id,unknown";
+
+/* Features that an older perf takes from the host on which it runs. */
+static const char probe_listing[] =
+	"{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
+	"{\"kind\":\"feature\",\"name\":\"cpudesc\",\"value\":\"probe\"}\n";
+
+static void list_copy(const struct session *session, const char *path)
+{
+	struct error error = { 0 };
+	struct reader *reader = reader_open(path, NULL, &error);
+	const char *message = error.message;
+
+	if (reader) {
+		for (const struct line *line; (line = reader_next(reader));)
+			session->task->take_line(session->task->context, line->value);
+		if (reader_close(reader, &error))
+			return;
+	}
+	/* The directory's name is random, and two runs should give one report. */
+	if (strstr(message, COPY_NAME))
+		message = strstr(message, COPY_NAME);
+	perf_conclude(session, DECODER_GARBLED, "it wrote a damaged file: %s", message);
+}
+
+static bool copy_and_list(const struct session *session)
+{
+	char *path = xasprintf("%s/" COPY_NAME, session->task->directory);
+	bool ok = perf_run(session, "inject -f -i ./perf.data -o ./" COPY_NAME, NULL, NULL, NULL);
+
+	if (ok && perf_finished(session))
+		list_copy(session, path);
+	remove_tree(path);
+	free(path);
+	return ok;
+}
+
+static bool decode(const struct decoder *decoder, const struct task *task,
+		   struct conclusion *conclusion, struct error *error)
+{
+	return copy_and_list(&(struct session){ decoder, task, conclusion, error });
+}
+
+static bool kept_probe_feature(const struct listing *lines)
+{
+	for (size_t i = 0; i < lines->count; i++) {
+		const char *text = value_string_of(lines->lines[i], "value");
+
+		if (text && !strcmp(text, "probe"))
+			return true;
+	}
+	return false;
+}
+
+static bool open_inject(struct decoder *decoder, struct error *error)
+{
+	struct selection excluded = { 0 };
+	struct probe probe;
+	bool ok;
+
+	if (decoder->options->variant)
+		return fail(error, EX_USAGE, "perf-inject has no variants");
+	if (!perf_find(decoder, error))
+		return false;
+	ok = probe_begin(&probe, decoder, error) && probe_write(&probe, probe_listing) &&
+	     copy_and_list(&probe.session) && probe_require(&probe, "inject") &&
+	     selection_add(&excluded, rewritten, error) &&
+	     (kept_probe_feature(&probe.lines) || selection_add(&excluded, "feature", error));
+	for (size_t i = 0; ok && i < key_count(); i++)
+		if (key_is_field(key_at(i)) && !selection_of(&excluded, key_at(i)))
+			selection_mark(&decoder->shows, key_at(i), SELECTED);
+	probe_end(&probe);
+	selection_release(&excluded);
+	return ok;
+}
+
+const struct decoder_type perf_inject_decoder = {
+	.name = "perf-inject",
+	.summary = "perf inject as a writer: its copy must keep the file's values",
+	.open = open_inject,
+	.decode = decode,
+};

@@ -1,0 +1,173 @@
+/* Chooses the routes that a task needs, and takes them. */
+#include "harness/decoders/perf/perf.h"
+
+#include <stdlib.h>
+
+#include "harness/decoders/perf/abilities.h"
+#include "harness/decoders/perf/routes.h"
+#include "harness/decoders/perf/scan.h"
+
+enum {
+	NEED_EVLIST = 1 << ROUTE_EVLIST | 1 << ROUTE_WHOLE_ATTRS | 1 << ROUTE_TRAILERS |
+		      1 << ROUTE_READ | 1 << ROUTE_COUNTERS,
+	NEED_SCRIPT = ~(1 << ROUTE_EVLIST | 1 << ROUTE_HEADER),
+};
+
+/* A fault in one feature should not fail the cases of all the others. */
+static bool is_other_feature(const struct key *key, const struct selection *focus)
+{
+	while (key->parent && key->parent->parent != key_root())
+		key = key->parent;
+	return focus && key->parent && !strcmp(key->parent->name, "feature") &&
+	       !selection_of(focus, key);
+}
+
+/* `focus` may be NULL. */
+static void add_selection(struct selection *sum, const struct selection *more,
+			  const struct selection *focus)
+{
+	for (size_t i = 0; i < key_count(); i++) {
+		const struct key *key = key_at(i);
+
+		if (key_is_field(key) && selection_of(more, key) && !is_other_feature(key, focus))
+			selection_mark(sum, key, selection_of(more, key));
+	}
+}
+
+static bool overlap(const struct selection *a, const struct selection *b)
+{
+	for (size_t i = 0; i < key_count(); i++)
+		if (key_is_field(key_at(i)) && selection_of(a, key_at(i)) &&
+		    selection_of(b, key_at(i)))
+			return true;
+	return false;
+}
+
+/* Even where perf shows nothing of the focus, it has to get past that part of the file. */
+static enum route route_through(const struct key *kind)
+{
+	if (!strcmp(kind->name, "attr"))
+		return ROUTE_EVLIST;
+	return strcmp(kind->name, "feature") != 0 ? ROUTE_SCRIPT : ROUTE_HEADER;
+}
+
+static unsigned choose_routes(const struct abilities *abilities, const struct selection *focus)
+{
+	unsigned routes = 0;
+
+	for_each_key(kind, key_root())
+		if (selection_of(focus, kind))
+			routes |= 1U << route_through(kind);
+	for (unsigned route = 0; route < ROUTE_COUNT; route++)
+		if (overlap(focus, &abilities->shows[route]))
+			routes |= 1U << route;
+	/* Decoding AUX data adds samples of perf's own making, or fails if it is no real trace. */
+	if (selection_of(focus, key_find("auxtrace")))
+		routes &= ~(1U << ROUTE_AUXTRACE_ERRORS);
+	if (routes & (unsigned)NEED_SCRIPT)
+		routes |= 1U << ROUTE_SCRIPT;
+	return routes;
+}
+
+static void plan(const struct decoder *decoder, const struct task *task, struct selection *shows)
+{
+	const struct abilities *abilities = decoder->state;
+	unsigned routes = choose_routes(abilities, task->focus);
+
+	for (unsigned route = 0; route < ROUTE_COUNT; route++)
+		if (routes & 1U << route)
+			add_selection(shows, &abilities->shows[route], task->focus);
+}
+
+static void hand_over(const struct task *task, const struct listing *lines)
+{
+	for (size_t i = 0; i < lines->count; i++)
+		task->take_line(task->context, lines->lines[i]);
+}
+
+static bool decode_features(const struct session *session, const struct abilities *abilities)
+{
+	struct listing features = { 0 };
+	struct buffer text = { 0 };
+	bool ok = run_header(session, &text);
+
+	if (ok && perf_finished(session)) {
+		parse_header(span_of_buffer(&text), abilities->vocabulary, &features);
+		hand_over(session->task, &features);
+	}
+	listing_release(&features);
+	buffer_release(&text);
+	return ok;
+}
+
+static bool decode_events(const struct session *session, const struct abilities *abilities,
+			  unsigned routes, struct listing *attrs)
+{
+	if (routes & NEED_EVLIST) {
+		if (!run_evlist(session, attrs))
+			return false;
+		for (size_t i = 0; i < attrs->count; i++)
+			complete_attr(&attrs->arena, attrs->lines[i], abilities->vocabulary);
+		/* The dump tells whether perf had an excuse. */
+		if (!attrs->count)
+			routes |= 1U << ROUTE_SCRIPT;
+	}
+	if (perf_finished(session) && (routes & 1U << ROUTE_SCRIPT))
+		return run_script(session, abilities, routes, attrs);
+	return true;
+}
+
+static bool decode(const struct decoder *decoder, const struct task *task,
+		   struct conclusion *conclusion, struct error *error)
+{
+	const struct session session = { decoder, task, conclusion, error };
+	const struct abilities *abilities = decoder->state;
+	unsigned routes = choose_routes(abilities, task->focus);
+	struct listing attrs = { 0 };
+	bool ok;
+
+	*conclusion = (struct conclusion){ DECODER_FINISHED };
+	/* A perf that has lost every line of the focus is wrong, not silent. */
+	task->take_line(task->context, value_new_line(&attrs.arena, "file"));
+	ok = decode_events(&session, abilities, routes, &attrs);
+	if (ok && perf_finished(&session)) {
+		hand_over(task, &attrs);
+		if (routes & 1U << ROUTE_HEADER)
+			ok = decode_features(&session, abilities);
+	}
+	listing_release(&attrs);
+	return ok;
+}
+
+static bool open_perf(struct decoder *decoder, struct error *error)
+{
+	const char *variant = decoder->options->variant;
+	struct abilities *abilities = xcalloc(1, sizeof(*abilities));
+
+	decoder->state = abilities;
+	decoder->sorts_by_time = true;
+	if (variant && strcmp(variant, "text") != 0)
+		return fail(error, EX_USAGE, "perf has no variant but \"text\"");
+	if (!perf_find(decoder, error) || !abilities_probe(abilities, decoder, variant, error))
+		return false;
+	decoder->name = xstrdup(abilities->plugin ? "perf" : "perf:text");
+	for (unsigned route = 0; route < ROUTE_COUNT; route++)
+		add_selection(&decoder->shows, &abilities->shows[route], NULL);
+	return true;
+}
+
+static void close_perf(struct decoder *decoder)
+{
+	if (decoder->state)
+		abilities_release(decoder->state);
+	free(decoder->state);
+}
+
+const struct decoder_type perf_decoder = {
+	.name = "perf",
+	.summary = "perf script, evlist and report; perf:text does without the plug-in",
+	.open = open_perf,
+	.plan = plan,
+	.decode = decode,
+	.close = close_perf,
+};

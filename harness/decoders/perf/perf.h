@@ -1,0 +1,12 @@
+/* The adapters for perf itself: docs/perf-adapter.md says what they show. */
+#ifndef HARNESS_DECODERS_PERF_PERF_H
+#define HARNESS_DECODERS_PERF_PERF_H
+
+#include "harness/decoders/decoder.h"
+
+/* perf as a reader. The variant "text" does without the plug-in. */
+extern const struct decoder_type perf_decoder;
+/* `perf inject` as a writer, whose output our own reader lists. */
+extern const struct decoder_type perf_inject_decoder;
+
+#endif

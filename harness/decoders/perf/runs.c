@@ -1,0 +1,122 @@
+/* The command lines. They let nothing of the host in, apart from what perf reads regardless. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "harness/decoders/perf/abilities.h"
+#include "harness/decoders/perf/routes.h"
+#include "harness/decoders/perf/scan.h"
+
+#define INPUT " -f -i ./perf.data"
+#define CONFINED " --symfs . --kallsyms /dev/null"
+
+bool run_evlist(const struct session *session, struct listing *attrs)
+{
+	struct buffer output = { 0 };
+	bool ok = perf_capture(session, "evlist -v" INPUT, &output);
+
+	for (struct span text = span_of_buffer(&output); ok && text.size;)
+		parse_evlist_line(next_piece(&text, "\n"), attrs);
+	buffer_release(&output);
+	return ok;
+}
+
+bool run_header(const struct session *session, struct buffer *text)
+{
+	return perf_capture(session, "report --header-only -I" CONFINED INPUT, text);
+}
+
+/* Tells the judge that in this file perf cannot show lines of this kind at all. */
+static void withdraw_kind(const struct task *task, const char *kind)
+{
+	struct arena arena = { 0 };
+	struct value *line = value_new_line(&arena, "unseen");
+
+	value_add_string(&arena, line, "of", kind);
+	task->take_line(task->context, line);
+	arena_release(&arena);
+}
+
+static void withdraw_records(const struct task *task)
+{
+	for_each_key(kind, key_root())
+		if (strcmp(kind->name, "attr") != 0 && strcmp(kind->name, "feature") != 0)
+			withdraw_kind(task, kind->name);
+}
+
+static bool holds_directory(const struct task *task)
+{
+	char *path = xasprintf("%s/perf.data", task->directory);
+	struct stat status;
+	bool directory = !stat(path, &status) && S_ISDIR(status.st_mode);
+
+	free(path);
+	return directory;
+}
+
+/* perf refuses to print a column that the events lack. */
+static void add_columns(struct buffer *command, const struct abilities *abilities, unsigned routes,
+			const struct listing *attrs)
+{
+	const uint64_t counting = SAMPLE_BRANCH_ANY | SAMPLE_BRANCH_COUNTERS;
+	bool trailers = (routes & 1U << ROUTE_TRAILERS) &&
+			(common_bits_of(attrs, "sample_type").all & SAMPLE_TID);
+	bool counters = (routes & 1U << ROUTE_COUNTERS) && attrs->count &&
+			(common_bits_of(attrs, "branch_sample_type").any & counting) == counting;
+
+	buffer_printf(command, " -F brstack%s%s", trailers ? ",pid,tid" : "",
+		      counters ? ",brstackinsn,brcntr -v" : "");
+	if (trailers)
+		buffer_add(command, abilities->trailer_options.bytes,
+			   abilities->trailer_options.size);
+}
+
+static bool read_dump(const struct session *session, const char *command, const char *plugin,
+		      struct script_setup setup, struct script_findings *findings)
+{
+	struct script *script;
+	bool ok;
+
+	setup.plugin = plugin;
+	setup.take_line = session->task->take_line;
+	setup.context = session->task->context;
+	script = script_new(&setup);
+	ok = perf_run(session, command, plugin, script_take, script);
+	script_end(script, ok && perf_finished(session), findings);
+	if (ok && *findings->fault)
+		perf_conclude(session, DECODER_GARBLED, "perf printed text of no known shape: %s",
+			      findings->fault);
+	return ok;
+}
+
+bool run_script(const struct session *session, const struct abilities *abilities, unsigned routes,
+		struct listing *attrs)
+{
+	struct script_findings findings;
+	struct buffer command = { 0 };
+	bool ok;
+
+	buffer_add_string(&command, "script -D -G" CONFINED INPUT);
+	add_columns(&command, abilities, routes, attrs);
+	if (!(routes & 1U << ROUTE_AUXTRACE_ERRORS))
+		buffer_add_string(&command, " --no-itrace");
+	/*
+	 * This stops perf from sorting by time. It takes a directory's files in any order,
+	 * though, so there the times are the better guide.
+	 */
+	if (!holds_directory(session->task))
+		buffer_add_string(&command, " --show-round-events");
+	if (abilities->plugin)
+		buffer_add_string(&command, " --dlfilter");
+	ok = read_dump(session, buffer_string(&command), abilities->plugin,
+		       (struct script_setup){ .attrs = attrs }, &findings);
+	buffer_release(&command);
+	/* In a pipe stream evlist stops at the first feature, and once did not look at all. */
+	if (ok && findings.pipe && !attrs->count)
+		withdraw_kind(session->task, "attr");
+	if (ok && findings.compressed)
+		withdraw_records(session->task);
+	if (ok && findings.stats && perf_finished(session))
+		ok = read_dump(session, "report -D --stdio" CONFINED INPUT, NULL,
+			       (struct script_setup){ .attrs = attrs, .stats = true }, &findings);
+	return ok;
+}

@@ -1,0 +1,64 @@
+/*
+ * Reads perf's text against templates that mirror its format strings, and builds
+ * the loose values that come of it. Nothing backtracks, so the time is linear.
+ *
+ * In a template, every character stands for itself, apart from:
+ *
+ *   {key:d}  a decimal number, perhaps negative, after any blanks
+ *   {key:x}  a hex number, with or without 0x, after any blanks
+ *   {key:s}  text up to the first place where the next literal stands, or to the end
+ *   {key:S}  text up to the last such place
+ *   ~        any white space, or none
+ *   $        the end of the text
+ *
+ * An empty key discards the value. A brace that starts none of these is a literal.
+ */
+#ifndef HARNESS_DECODERS_PERF_SCAN_H
+#define HARNESS_DECODERS_PERF_SCAN_H
+
+#include "generators/listing/value.h"
+
+/*
+ * On a match, moves `text` past it and adds a member to `into` for each key.
+ * Otherwise changes nothing.
+ */
+bool scan(struct span *text, const char *template, struct arena *arena, struct value *into);
+/* The same for a template that has no keys. */
+bool consume(struct span *text, const char *template);
+
+static inline bool starts_with(struct span text, const char *template)
+{
+	return consume(&text, template);
+}
+
+bool scan_number(struct span *text, unsigned base, uint64_t *number);
+/* Takes what comes before the separator, or all that is left, and drops the separator. */
+struct span next_piece(struct span *text, const char *separator);
+bool span_is(struct span text, const char *word);
+/* The place of the word among names, of which some may be NULL; -1 if it is not there. */
+int index_of(struct span word, const char *const *names, size_t count);
+
+/* Each of these replaces the member if the object has it already. */
+struct value *set_member(struct arena *arena, struct value *object, const char *key,
+			 enum value_type type);
+void set_number(struct arena *arena, struct value *object, const char *key, uint64_t number);
+void set_null(struct arena *arena, struct value *object, const char *key);
+/* A number of which perf shows only the bits in `mask`. */
+void set_bits(struct arena *arena, struct value *object, const char *key, uint64_t bits,
+	      uint64_t mask);
+/* A number that perf shows rounded. */
+void set_range(struct arena *arena, struct value *object, const char *key, uint64_t least,
+	       uint64_t most);
+
+/* The member, which is added if it is absent. */
+struct value *member_of(struct arena *arena, struct value *object, const char *key,
+			enum value_type type);
+/* Unlinks a member and returns it; NULL if it is absent. */
+struct value *take_member(struct value *object, const char *key);
+/*
+ * Lays one view of an object over another: its values win, but a null hides
+ * nothing. Arrays of one length merge element by element. Both must be in `arena`.
+ */
+void overlay(struct arena *arena, struct value *base, const struct value *layer);
+
+#endif

@@ -1,0 +1,172 @@
+#include "harness/decoders/perf/tool.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "generators/base/staging.h"
+#include "generators/base/text.h"
+#include "generators/generator.h"
+#include "generators/listing/parse.h"
+#include "harness/decoders/perf/scan.h"
+
+enum {
+	LONGEST_CAPTURE = 16 << 20,
+	LONGEST_VERSION = 48,
+};
+
+/* What perf says when it gives up on a file. Several of its commands then exit 0. */
+static const char *const surrenders[] = {
+	"failed to process type",    "processing failed",     "unexpected end of event stream",
+	"failed to read event data", "bad event header size", "incompatible file format",
+	"Couldn't decompress",
+};
+
+void perf_conclude(const struct session *session, enum conclusion_kind kind, const char *format,
+		   ...)
+{
+	va_list arguments;
+
+	session->conclusion->kind = kind;
+	va_start(arguments, format);
+	vsnprintf(session->conclusion->detail, sizeof(session->conclusion->detail), format,
+		  arguments);
+	va_end(arguments);
+}
+
+bool perf_run(const struct session *session, const char *arguments, const char *last,
+	      text_handler *handler, void *context)
+{
+	struct conclusion *conclusion = session->conclusion;
+	struct words words = { 0 };
+	char *copy = xstrdup(arguments), *rest = copy;
+	bool ok;
+
+	words_add(&words, "--no-pager");
+	while (rest)
+		words_add(&words, strsep(&rest, " "));
+	if (last)
+		words_add(&words, last);
+	ok = decoder_run_tool(session->decoder, session->task, words.words, handler, context,
+			      conclusion, session->error);
+	for (size_t i = 0; ok && i < ARRAY_SIZE(surrenders); i++)
+		if (perf_finished(session) && strstr(conclusion->detail, surrenders[i]))
+			conclusion->kind = DECODER_REFUSED;
+	words_release(&words);
+	free(copy);
+	return ok;
+}
+
+static bool gather(void *context, struct span line)
+{
+	struct buffer *text = context;
+
+	buffer_add(text, line.bytes, line.size);
+	buffer_add_char(text, '\n');
+	return text->size <= LONGEST_CAPTURE;
+}
+
+bool perf_capture(const struct session *session, const char *arguments, struct buffer *text)
+{
+	text->size = 0;
+	if (!perf_run(session, arguments, NULL, gather, text))
+		return false;
+	if (text->size > LONGEST_CAPTURE)
+		perf_conclude(session, DECODER_GARBLED, "flooded its output");
+	return true;
+}
+
+static bool keep_line(void *lines, const struct value *line)
+{
+	struct listing *listing = lines;
+	struct value *copy = value_add_copy(&listing->arena, NULL, NULL, line);
+
+	overlay(&listing->arena, listing_add(listing, ""), copy);
+	return true;
+}
+
+bool probe_begin(struct probe *probe, const struct decoder *decoder, struct error *error)
+{
+	*probe = (struct probe){
+		.session = { decoder, &probe->task, &probe->conclusion, error },
+		.task = { .limits = decoder->options->limits,
+			  .take_line = keep_line,
+			  .context = &probe->lines },
+		.directory = make_private_directory(decoder->options->scratch, error),
+	};
+	/* A short --timeout is meant for the cases. */
+	probe->task.limits.seconds = MAX(probe->task.limits.seconds, 10);
+	probe->task.directory = probe->directory;
+	return probe->directory;
+}
+
+bool probe_write(struct probe *probe, const char *text)
+{
+	char *path = xasprintf("%s/perf.data", probe->directory);
+	const struct encoding *native = &probe->session.decoder->program.target->encoding;
+	struct generation generation = { .path = path,
+					 .order = native->order,
+					 .word = native->word };
+	struct listing listing = { 0 };
+	bool ok = parse_lines_of_text(span_of_string(text), "the probe for perf", listing_keep,
+				      &listing, probe->session.error) &&
+		  generate(&listing, &generation, probe->session.error);
+
+	listing_release(&probe->lines);
+	listing_release(&listing);
+	free(path);
+	return ok;
+}
+
+bool probe_require(const struct probe *probe, const char *command)
+{
+	return perf_finished(&probe->session) ||
+	       fail(probe->session.error, EX_UNAVAILABLE,
+		    "%s: `perf %s` fails on a plain file in its own byte order: %s",
+		    probe->session.decoder->program.path, command, probe->conclusion.detail);
+}
+
+void probe_end(struct probe *probe)
+{
+	if (probe->directory)
+		remove_tree(probe->directory);
+	free(probe->directory);
+	listing_release(&probe->lines);
+}
+
+static bool read_version(struct decoder *decoder, const struct probe *probe, struct span text)
+{
+	if (!perf_finished(&probe->session))
+		return fail(probe->session.error, EX_UNAVAILABLE, "%s: `perf version` fails: %s",
+			    decoder->program.path, probe->conclusion.detail);
+	if (!consume(&text, "{:s}perf version "))
+		return fail(probe->session.error, EX_UNAVAILABLE,
+			    "%s is not perf: `perf version` does not print \"perf version\"",
+			    decoder->program.path);
+	decoder->version = printable_excerpt(next_piece(&text, "\n"), LONGEST_VERSION);
+	return true;
+}
+
+bool perf_find(struct decoder *decoder, struct error *error)
+{
+	const struct decoder_options *options = decoder->options;
+	char *const *command = options->command;
+	struct buffer text = { 0 };
+	struct probe probe;
+	bool ok;
+
+	if (command && command[0] && command[1])
+		return fail(
+			error, EX_USAGE,
+			"%s takes the path of perf alone; put anything more in a wrapper script",
+			decoder->type->name);
+	if (!program_find(&decoder->program, command && command[0] ? command[0] : "perf",
+			  options->target, options->sysroot, error))
+		return false;
+	ok = probe_begin(&probe, decoder, error) &&
+	     perf_capture(&probe.session, "version", &text) &&
+	     read_version(decoder, &probe, span_of_buffer(&text));
+	probe_end(&probe);
+	buffer_release(&text);
+	return ok;
+}

@@ -1,0 +1,50 @@
+/* Starting perf: on a task's file, or on one of our own to learn what it can do. */
+#ifndef HARNESS_DECODERS_PERF_TOOL_H
+#define HARNESS_DECODERS_PERF_TOOL_H
+
+#include "generators/listing/listing.h"
+#include "harness/decoders/decoder.h"
+
+/* One file's runs, of which the first that does not finish concludes them all. */
+struct session {
+	const struct decoder *decoder;
+	const struct task *task;
+	struct conclusion *conclusion;
+	struct error *error;
+};
+
+/* Sets the decoder's program, name and version. */
+bool perf_find(struct decoder *decoder, struct error *error);
+
+/* `arguments` are words with one blank between them, and `last` one more word or NULL. */
+bool perf_run(const struct session *session, const char *arguments, const char *last,
+	      text_handler *handler, void *context);
+/* Gathers the output, each line with its newline. */
+bool perf_capture(const struct session *session, const char *arguments, struct buffer *text);
+
+static inline bool perf_finished(const struct session *session)
+{
+	return session->conclusion->kind == DECODER_FINISHED;
+}
+
+void perf_conclude(const struct session *session, enum conclusion_kind kind, const char *format,
+		   ...) PRINTF_LIKE(3, 4);
+
+/* A session on files of our own. What is decoded goes to `lines`. */
+struct probe {
+	struct session session;
+	struct task task;
+	struct conclusion conclusion;
+	struct listing lines;
+	char *directory;
+};
+
+/* End the probe after a failure too. */
+bool probe_begin(struct probe *probe, const struct decoder *decoder, struct error *error);
+/* Makes the probe's file from a listing, in perf's own byte order, and forgets the lines. */
+bool probe_write(struct probe *probe, const char *listing);
+/* A setup error unless the latest run finished. */
+bool probe_require(const struct probe *probe, const char *command);
+void probe_end(struct probe *probe);
+
+#endif
