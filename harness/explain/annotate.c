@@ -137,18 +137,10 @@ static void note_value(struct drawing *drawing, const struct leaf *leaf)
 	}
 }
 
-static bool fills_its_bytes(const struct leaf *leaf, enum byte_order order)
-{
-	const struct value *value = leaf->values[order];
-
-	return value->type != VALUE_NUMBER || value->place.gathered ||
-	       value->place.width == 8 * value->place.size;
-}
-
 /* The leaves start at one offset: a plain value, packed fields, or a word and its parts. */
 static void draw_word(struct drawing *drawing, const struct leaf *leaves, size_t count)
 {
-	size_t whole = fills_its_bytes(leaves, drawing->pair->main) ? 1 : 0;
+	size_t whole = is_part_of_word(leaves->values[drawing->pair->main]) ? 0 : 1;
 	const char *dot = strrchr(leaves->path, '.');
 
 	if (whole)
@@ -246,7 +238,7 @@ static size_t word_length(const struct leaf *first, const struct leaf *end, enum
 	const struct leaf *leaf = first + 1;
 
 	while (leaf < end && leaf->offset == first->offset && leaf->size == first->size &&
-	       !fills_its_bytes(leaf, main))
+	       is_part_of_word(leaf->values[main]))
 		leaf++;
 	return (size_t)(leaf - first);
 }

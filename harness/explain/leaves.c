@@ -51,6 +51,17 @@ static void add_leaf(struct walk *walk, struct leaf leaf)
 	APPEND(leaves->items, leaves->count) = leaf;
 }
 
+static bool is_left_out(const struct walk *walk, const struct leaf *element, size_t index,
+			uint64_t taken)
+{
+	const struct value *value = element->values[walk->pair->main];
+
+	/* The parts of a word take no rows of their own, and it is best drawn whole. */
+	if (is_part_of_word(value) && !choice_has_pins(walk->choice, element->key))
+		return false;
+	return !choice_has_item(walk->choice, element->key, value, index, taken);
+}
+
 static void visit(struct walk *walk, const struct leaf *parent)
 {
 	const enum byte_order main = walk->pair->main;
@@ -71,11 +82,7 @@ static void visit(struct walk *walk, const struct leaf *parent)
 			child.key = parent->key ? key_child(parent->key, name) : NULL;
 			buffer_printf(&walk->path, "%s%s", path_size ? "." : "", name);
 		} else {
-			/* An array of other fields is kept, since it may label a chosen word. */
-			child.skipped = parent->skipped ||
-					(choice_has_key(walk->choice, child.key) &&
-					 !choice_has_item(walk->choice, child.key,
-							  child.values[main], index, taken));
+			child.skipped = parent->skipped || is_left_out(walk, &child, index, taken);
 			taken += !child.skipped;
 			buffer_printf(&walk->path, "[%zu]", index);
 		}

@@ -32,6 +32,12 @@ struct leaves {
 void leaves_collect(struct leaves *leaves, const struct pair *pair, const struct choice *choice);
 void leaves_release(struct leaves *leaves);
 
+static inline bool is_part_of_word(const struct value *value)
+{
+	return value->type == VALUE_NUMBER && !value->place.gathered &&
+	       value->place.width < 8 * value->place.size;
+}
+
 /* Whether two trees have the same keys, types and lengths, so that they can form a pair. */
 bool have_same_shape(const struct value *a, const struct value *b);
 
