@@ -100,6 +100,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.scratch = scratch,
 		.warn = print_warning,
 		.progress = show_progress,
+		.progress_clear = progress_clear,
 	};
 	bool ok = true;
 

@@ -12,7 +12,8 @@ struct explanation {
 	struct output *output;
 	const char *scratch; /* a private directory */
 	warning_handler *warn;
-	void (*progress)(double done); /* may be NULL */
+	void (*progress)(double done);
+	void (*progress_clear)(void); /* before anything is written */
 };
 
 bool explain_case(const struct explanation *explanation, const struct test_case *test_case,

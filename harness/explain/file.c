@@ -97,6 +97,7 @@ static bool show_lines(const struct explanation *explanation, struct readers *re
 
 	for (uint64_t count = 1; ok && (line = reader_next(readers->original)); count++) {
 		struct pair pair = pair_up(readers, line);
+		size_t pending = output->pending.size;
 
 		tour_visit(&tour, &output->pending, &pair);
 		if (line->value && !readers->waiting && !tour_wants_samples(&tour)) {
@@ -104,10 +105,12 @@ static bool show_lines(const struct explanation *explanation, struct readers *re
 			if (readers->converted)
 				reader_skim_samples(readers->converted);
 		}
-		if (explanation->progress && !output->written &&
-		    count % LINES_BETWEEN_PROGRESS == 0)
+		if (!output->written && count % LINES_BETWEEN_PROGRESS == 0)
 			explanation->progress(reader_progress(readers->original));
-		ok = output_drain(output, error);
+		if (output->pending.size > pending) {
+			explanation->progress_clear();
+			ok = output_drain(output, error);
+		}
 	}
 	tour_end(&tour, &output->pending);
 	return ok;

@@ -232,6 +232,16 @@ TEST(a_recording_without_branches_gets_a_warning)
 	assert_contains(buffer_string(&warnings), "no sample has a branch stack");
 }
 
+TEST(a_sample_that_fits_no_layout_is_not_dropped_in_silence)
+{
+	assert_string_equal(
+		dump("{'kind':'attr','size':112,'sample_type':'0x800'}\n"
+		     "{'kind':'unknown','number':9,'bytes':'00000000000000000102030405060708'}\n",
+		     "brstack"),
+		"");
+	assert_contains(buffer_string(&warnings), "fit no event's layout are left out (1)");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -244,6 +254,7 @@ int main(void)
 		cmocka_unit_test(many_or_wide_counters_go_below_their_row),
 		cmocka_unit_test(blocks_past_the_memory_limit_share_a_row),
 		cmocka_unit_test(a_recording_without_branches_gets_a_warning),
+		cmocka_unit_test(a_sample_that_fits_no_layout_is_not_dropped_in_silence),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
