@@ -34,6 +34,7 @@ struct scene {
 	enum conclusion_kind ending;
 	enum expectation expect;
 	enum byte_order order;
+	bool adapted; /* the lines come as trees */
 	struct evidence *evidence;
 };
 
@@ -75,6 +76,12 @@ static char *answer_for(const struct twin *twin, const struct scene *scene)
 	return buffer_detach(&text);
 }
 
+static bool take_tree(void *judge, struct value *line, struct error *error)
+{
+	(void)error;
+	return judge_take_line(judge, line);
+}
+
 static void feed(struct judge *judge, const char *text)
 {
 	while (*text) {
@@ -111,7 +118,12 @@ static enum verdict play(struct scene scene)
 	terms.expected = expected_of_twin(&twin);
 	judge = judge_new(&terms);
 	answer = answer_for(&twin, &scene);
-	feed(judge, answer);
+	if (scene.adapted)
+		assert_ok(parse_lines_of_text(span_of_string(answer), "answer", take_tree, judge,
+					      &error),
+			  &error);
+	else
+		feed(judge, answer);
 	outcome_release(&outcome);
 	judge_conclude(judge, &(struct conclusion){ .kind = scene.ending }, &outcome);
 
@@ -243,6 +255,28 @@ TEST(a_pass_needs_the_whole_focus)
 	assert_verdict("wrong", .shows = "sample.branches", .focus = "comm", LOST_PREDICTED);
 }
 
+#define TID_AS(text) EDIT("\"tid\":13", "\"tid\":" text), .focus = "sample.tid"
+
+TEST(only_an_adapter_may_show_part_of_a_number)
+{
+	assert_verdict("pass", TID_AS("{\"bits\":13,\"mask\":15}"), .adapted = true);
+	assert_verdict("wrong", TID_AS("{\"bits\":13,\"mask\":15}"));
+	assert_verdict("not-shown", TID_AS("{\"bits\":5,\"mask\":7}"), .adapted = true);
+	assert_verdict("not-shown", TID_AS("{\"least\":10,\"most\":19}"), .adapted = true);
+	assert_miss("sample[2].tid", "13", "4", TID_AS("{\"bits\":4,\"mask\":7}"), .adapted = true);
+	assert_miss("sample[2].tid", "13", "20", TID_AS("{\"least\":20,\"most\":29}"),
+		    .adapted = true);
+}
+
+#define HIDES_COMM \
+	.drop = "\"comm\"", .after = "{\"kind\":\"unseen\",\"of\":\"comm\"}", .focus = "comm"
+
+TEST(only_an_adapter_may_excuse_a_kind)
+{
+	assert_verdict("not-shown", HIDES_COMM, .adapted = true);
+	assert_verdict("wrong", HIDES_COMM);
+}
+
 TEST(the_ending_comes_before_the_output)
 {
 	assert_verdict("garbled", .drop = "kind");
@@ -353,6 +387,8 @@ int main(void)
 		cmocka_unit_test(lines_pair_up_within_their_kind),
 		cmocka_unit_test(null_needs_a_question_mark),
 		cmocka_unit_test(a_pass_needs_the_whole_focus),
+		cmocka_unit_test(only_an_adapter_may_show_part_of_a_number),
+		cmocka_unit_test(only_an_adapter_may_excuse_a_kind),
 		cmocka_unit_test(the_ending_comes_before_the_output),
 		cmocka_unit_test(damage_may_lose_values_but_not_invent_them),
 		cmocka_unit_test(twins_tell_whether_order_matters),
