@@ -122,7 +122,7 @@ void tour_end(struct tour *tour, struct buffer *out)
 		buffer_add_char(out, '\n');
 	if (text.size)
 		add_paragraph(out, "left out:", buffer_string(&text));
-	if (tour->choice->limit && (text.size || tour->any_cut)) {
+	if (tour->choice->limit && !tour->choice->pin_count && (text.size || tour->any_cut)) {
 		text.size = 0;
 		buffer_printf(&text,
 			      "%" PRIu64 " of each kind of line and of each array. Change it with "
