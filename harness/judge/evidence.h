@@ -52,8 +52,8 @@ struct evidence {
 	struct arena arena;
 };
 
-/* An observer that keeps a bounded copy. */
-void evidence_add(void *evidence, const struct observation *seen);
+/* An observer that keeps a bounded copy in the struct evidence that is its context. */
+void evidence_add(void *context, const struct observation *seen);
 /* NULL if no value of this field was compared. */
 const struct field_evidence *evidence_of(const struct evidence *evidence, const struct key *field);
 void evidence_release(struct evidence *evidence);

@@ -177,7 +177,7 @@ TEST(what_it_does_not_know_is_ignored)
 	assert_verdict("pass", .after = "{\"kind\":\"note\"}\n{\"kind\":\"file\"}\n"
 					"{\"kind\":\"feature\",\"name\":\"colour\"}");
 	assert_verdict("pass", EDIT(",\"branches\":[]", ""));
-	assert_verdict("pass", .shows = "sample.ip", .drop = "\"comm\"", LOST_PREDICTED);
+	assert_verdict("pass", .shows = "sample.ip", .drop = "\"kind\":\"comm\"", LOST_PREDICTED);
 }
 
 TEST(a_miss_has_its_place_and_bytes)
@@ -223,7 +223,7 @@ TEST(what_is_missing_or_surplus_is_wrong)
 
 TEST(lines_pair_up_within_their_kind)
 {
-	assert_verdict("pass", .move_to_end = "\"comm\"");
+	assert_verdict("pass", .move_to_end = "\"kind\":\"comm\"");
 	assert_verdict("pass", .move_to_end = "hostname");
 	assert_verdict("pass", .move_to_end = "\"number\":200");
 	assert_miss("sample[1].ip", "0xa2", "0xa3", .move_to_end = "0xa2", .shows = "sample.ip");
@@ -268,8 +268,9 @@ TEST(only_an_adapter_may_show_part_of_a_number)
 		    .adapted = true);
 }
 
-#define HIDES_COMM \
-	.drop = "\"comm\"", .after = "{\"kind\":\"unseen\",\"of\":\"comm\"}", .focus = "comm"
+#define HIDES_COMM                                                                     \
+	.drop = "\"kind\":\"comm\"", .after = "{\"kind\":\"unseen\",\"of\":\"comm\"}", \
+	.focus = "comm"
 
 TEST(only_an_adapter_may_excuse_a_kind)
 {
