@@ -126,7 +126,7 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 	struct listing attrs = { 0 };
 	bool ok;
 
-	*conclusion = (struct conclusion){ DECODER_FINISHED };
+	*conclusion = (struct conclusion){ .kind = DECODER_FINISHED };
 	/* A perf that has lost every line of the focus is wrong, not silent. */
 	task->take_line(task->context, value_new_line(&attrs.arena, "file"));
 	ok = decode_events(&session, abilities, routes, &attrs);
