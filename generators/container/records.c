@@ -50,7 +50,8 @@ static bool check_header(struct source *source, const uint8_t *header, uint64_t 
 static bool is_text(struct span bytes)
 {
 	for (size_t i = 0; i < bytes.size; i++)
-		if (bytes.bytes[i] < ' ' && !memchr("\t\n\r\033", bytes.bytes[i], 4))
+		if (bytes.bytes[i] < ' ' &&
+		    (!bytes.bytes[i] || !strchr("\t\n\r\033", bytes.bytes[i])))
 			return false;
 	return true;
 }

@@ -138,7 +138,7 @@ static bool read_attr(struct source *source, struct item *item)
 	if (!source_peek(source, entry, "an attr", &bytes))
 		return false;
 	source->attr.size = 0;
-	buffer_add(&source->attr, bytes.bytes, size);
+	buffer_add(&source->attr, bytes.bytes, MIN(size, bytes.size));
 	ids = extent_parse(bytes.bytes + size, header->order);
 	if (ids.size % 8 || (extent_is_within(ids, source->input.size) &&
 			     ids.size > source->input.size - source->ids_size))
