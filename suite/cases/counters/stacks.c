@@ -64,13 +64,13 @@ static const struct grouping {
 } groupings[] = {
 	{ "group-one-event", "C", 1, "An event that is in no group takes the first slot" },
 	{ "group-two-events", "Cc", 1, "Two events leave two of the four slots empty" },
-	{ "group-gap", "Cncnc", 1, "Members that do not count take no slot" },
-	{ "group-leader-not-counting", "Ncc", 1,
+	{ "group-gap", "Cncncc", 1, "Members that do not count take no slot" },
+	{ "group-leader-not-counting", "Ncccc", 1,
 	  "The leader's samples have counter words because its members count, though it does not" },
-	{ "group-member-samples", "Ccc", 5,
+	{ "group-member-samples", "Cccc", 5,
 	  "Slots are numbered from the leader, whichever member took the sample" },
-	{ "two-groups", "CcCcc", 5, "Each group numbers its slots from zero" },
-	{ "two-groups-one-counting", "NnCc", 5,
+	{ "two-groups", "CcccCccc", 0x11, "Each group numbers its slots from zero" },
+	{ "two-groups-one-counting", "NnCccc", 5,
 	  "Only the samples of the group that counts have counter words" },
 };
 
