@@ -58,6 +58,9 @@ static const struct bitfield aux_action_fields[] = {
 	{ "__reserved_3", 29 },
 };
 
+const struct packed_word aux_action_word = { aux_action_fields, ARRAY_SIZE(aux_action_fields), 32,
+					     false };
+
 static void code_flags(struct codec *codec)
 {
 	static const struct packed_word word = { flag_fields, ARRAY_SIZE(flag_fields), 64, false };
@@ -67,10 +70,7 @@ static void code_flags(struct codec *codec)
 
 static void code_aux_action(struct codec *codec)
 {
-	static const struct packed_word word = { aux_action_fields, ARRAY_SIZE(aux_action_fields),
-						 32, false };
-
-	code_gathered_bitfields(codec, "aux_action", &word);
+	code_gathered_bitfields(codec, "aux_action", &aux_action_word);
 }
 
 static const struct field members[] = {

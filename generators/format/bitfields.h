@@ -18,6 +18,9 @@ struct packed_word {
 	bool mirrored;
 };
 
+/* The one word that is listed as a single number: see code_gathered_bitfields(). */
+extern const struct packed_word aux_action_word;
+
 static inline unsigned packed_shift(const struct packed_word *layout, unsigned before,
 				    unsigned width, enum byte_order order)
 {

@@ -94,7 +94,7 @@ static size_t innermost_index(const struct step *at)
 }
 
 static void observe(const struct walk *walk, const struct step *at, const struct value *expected,
-		    const struct value *answer, bool right)
+		    const struct value *answer, bool right, uint64_t hidden)
 {
 	struct observation seen = {
 		.field = at->key,
@@ -104,6 +104,7 @@ static void observe(const struct walk *walk, const struct step *at, const struct
 		.line_serial = walk->comparison->lines,
 		.element = innermost_index(at),
 		.place = expected->place,
+		.hidden = hidden,
 		.answered = answer != NULL,
 	};
 
@@ -136,7 +137,7 @@ static void compare_leaf(struct walk *walk, const struct step *at, const struct 
 	if (!right)
 		note_difference(walk, at, expected, answer ? answer : got);
 	if (walk->comparison->observe && !walk->trying)
-		observe(walk, at, expected, answer, right);
+		observe(walk, at, expected, answer, right, 0);
 }
 
 /* A tool that prints only some bits of a number, or rounds it: see decoder.h. */
@@ -144,9 +145,10 @@ static void compare_partial(struct walk *walk, const struct step *at, const stru
 			    const struct value *got)
 {
 	uint64_t number = expected->number, mask = value_number_of(got, "mask");
+	uint64_t bits = value_number_of(got, "bits");
 	bool masked = mask != 0;
 
-	if (masked ? (number & mask) != value_number_of(got, "bits") :
+	if (masked ? (number & mask) != bits :
 		     number < value_number_of(got, "least") ||
 			     number > value_number_of(got, "most")) {
 		struct value answer = { .type = VALUE_NUMBER, .place = expected->place };
@@ -159,6 +161,9 @@ static void compare_partial(struct walk *walk, const struct step *at, const stru
 	} else if (!walk->trying) {
 		pass_over(walk->comparison, at->key, expected);
 	}
+	if (masked && walk->comparison->observe && !walk->trying)
+		observe(walk, at, expected, &(struct value){ .number = bits },
+			(number & mask) == bits, ~mask);
 }
 
 static void compare_array(struct walk *walk, const struct step *at, const struct value *expected,

@@ -16,6 +16,7 @@ struct observation {
 
 	/* Of a number. `got` is whole, however narrow the field; a negative one has 64 bits. */
 	uint64_t expected, got;
+	uint64_t hidden; /* the bits that the tool does not print, which are 0 in `got` */
 	/* Of text or bytes. */
 	struct span expected_bytes, got_bytes;
 	/* False if the decoder left it out, or gave something of another type. */

@@ -19,6 +19,12 @@ static bool is_alike(const struct failure *a, const struct failure *b)
 	return failure_outcome(a)->verdict == failure_outcome(b)->verdict;
 }
 
+static bool names_a_mistake(const struct cause *cause)
+{
+	return cause && strcmp(cause->id, CAUSE_NONE_FITS) != 0 &&
+	       strcmp(cause->id, CAUSE_TOO_LITTLE) != 0;
+}
+
 static bool belongs(const struct failure *failure, const struct cause *cause,
 		    const struct finding *finding)
 {
@@ -27,7 +33,7 @@ static bool belongs(const struct failure *failure, const struct cause *cause,
 	if (finding->cause != cause || finding->standing != standing_of(failure) ||
 	    first->result->damaged != failure->result->damaged)
 		return false;
-	return (cause && strcmp(cause->id, CAUSE_NONE_FITS) != 0) || is_alike(first, failure);
+	return names_a_mistake(cause) || is_alike(first, failure);
 }
 
 static void add_failure(struct findings *findings, const struct cause *cause,

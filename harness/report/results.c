@@ -67,22 +67,38 @@ static void bit_map_release(struct bit_map *map)
 	free(map->word);
 }
 
-void results_release(struct results *results)
+void results_forget_causes(struct results *results)
 {
-	for (size_t i = 0; i < results->stale_count; i++)
-		free(results->stale[i]);
-	for (size_t i = 0; i < results->case_count; i++)
-		case_result_release(&results->cases[i]);
 	for (size_t i = 0; i < results->cause_count; i++) {
 		free(results->causes[i].id);
 		free(results->causes[i].sentence);
 	}
 	for (size_t i = 0; i < results->bit_map_count; i++)
 		bit_map_release(&results->bit_maps[i]);
-	free(results->stale);
-	free(results->cases);
 	free(results->causes);
 	free(results->bit_maps);
+	results->causes = NULL;
+	results->bit_maps = NULL;
+	results->cause_count = results->bit_map_count = 0;
+}
+
+void results_release(struct results *results)
+{
+	for (size_t i = 0; i < results->stale_count; i++)
+		free(results->stale[i]);
+	for (size_t i = 0; i < results->case_count; i++)
+		case_result_release(&results->cases[i]);
+	for (size_t i = 0; i < results->clue_count; i++)
+		free(results->clues[i].field);
+	for (size_t i = 0; i < results->trace_count; i++) {
+		free(results->traces[i].word);
+		free(results->traces[i].field);
+	}
+	results_forget_causes(results);
+	free(results->stale);
+	free(results->cases);
+	free(results->clues);
+	free(results->traces);
 	free(results->decoder);
 	free(results->decoder_version);
 	free(results->target);

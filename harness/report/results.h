@@ -63,8 +63,10 @@ struct miss {
 	uint64_t count;
 	uint64_t digest; /* of every wrong value and its place */
 	enum dependence dependence;
-	char *cause; /* the id of one of the run's causes; NULL if not diagnosed */
-	bool known;  /* the baseline lists it, with this count and digest */
+	char *cause;   /* the id of one of the run's causes; NULL if not diagnosed */
+	bool known;    /* the baseline lists it, with this count and digest */
+	uint64_t fits; /* these two are as in a clue, but of this file alone */
+	unsigned weight;
 
 	/* The rest holds only if byte_count is not 0. */
 	uint64_t offset;
@@ -91,13 +93,15 @@ struct outcome {
 struct case_result {
 	char *name; /* "area/name" */
 	char *why;
-	size_t position; /* among the cases of all shards */
-	bool damaged;	 /* it expects a refusal or a recovery, and is counted apart */
+	size_t position;     /* among the cases of all shards */
+	bool damaged;	     /* it expects a refusal or a recovery, and is counted apart */
+	unsigned conditions; /* a bit for each enum condition */
 	struct outcome outcomes[ORDER_COUNT];
 };
 
-/* The id of the cause that says that no hypothesis fits. It groups nothing. */
+/* The ids of the causes that name no mistake. They group nothing. */
 #define CAUSE_NONE_FITS "none-fits"
+#define CAUSE_TOO_LITTLE "too-little-evidence"
 
 struct cause {
 	char *id; /* the same in every run, so that shards merge */
@@ -118,11 +122,32 @@ struct wire {
 
 /* Where a decoder took each bit of a packed word from. */
 struct bit_map {
-	char *word;	/* "branch flags" */
+	char *word;	/* "sample.branches flags" */
 	unsigned width; /* in bits */
 	enum byte_order order;
 	struct wire *wires;
 	size_t wire_count;
+};
+
+/* What the values of one field say, in all files of one order and one set of conditions. */
+struct clue {
+	char *field;
+	enum byte_order order;
+	unsigned conditions;
+	bool packed;	 /* it shares a word with its siblings */
+	uint64_t fits;	 /* a bit for each enum mistake that would have given all these answers */
+	unsigned wrong;	 /* values */
+	unsigned weight; /* how many bits it took to foretell the wrong ones */
+};
+
+/* One bit of a decoder's answers, in the walking-bit cases of one order. */
+struct trace {
+	char *word, *field;
+	enum byte_order order;
+	unsigned width, bit, right; /* as in a bit map and its wires */
+	/* The file's bits that were set whenever it was, and those that were clear whenever it was.
+	 */
+	uint64_t when_set, when_clear;
 };
 
 #define STOPPED_BY_INTERRUPT "the run was interrupted"
@@ -147,6 +172,11 @@ struct results {
 	size_t cause_count;
 	struct bit_map *bit_maps;
 	size_t bit_map_count;
+	/* What the causes and bit maps come from: see harness/diagnose/diagnose.h. */
+	struct clue *clues;
+	size_t clue_count;
+	struct trace *traces;
+	size_t trace_count;
 };
 
 void outcome_release(struct outcome *outcome);
@@ -169,6 +199,8 @@ void results_add_rerun(struct buffer *out, const struct results *results, const 
 const struct cause *results_cause(const struct results *results, const char *id);
 /* Copies both strings, unless the id is already there. */
 void results_add_cause(struct results *results, const char *id, const char *sentence);
+/* Empties the lists of causes and of bit maps. */
+void results_forget_causes(struct results *results);
 
 /* Counts of outcomes, that is of files. All zero is empty. */
 struct tally {

@@ -5,6 +5,7 @@
 #include "harness/report/findings.h"
 #include "harness/report/report.h"
 #include "harness/report/summary.h"
+#include "harness/report/wiring.h"
 
 enum {
 	NAMES_SHOWN = 4
@@ -191,13 +192,43 @@ static void add_finding(const struct page *page, const struct finding *finding)
 	buffer_add_string(out, "\n\n");
 }
 
+static bool is_told(const struct page *page, const struct finding *finding)
+{
+	return page->report->verbose || finding->standing != STANDING_KNOWN;
+}
+
+static bool bears_on(const struct bit_map *map, const struct failure *failure)
+{
+	for (size_t i = 0; failure->miss && failure->order == map->order && i < map->wire_count;
+	     i++)
+		if (!strcmp(map->wires[i].field, failure->miss->field))
+			return true;
+	return false;
+}
+
+static bool bears_on_any(const struct page *page, const struct bit_map *map,
+			 const struct findings *findings)
+{
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->list[i];
+
+		for (size_t j = 0; is_told(page, finding) && j < finding->failure_count; j++)
+			if (bears_on(map, &finding->failures[j]))
+				return true;
+	}
+	return false;
+}
+
 static void add_findings(const struct page *page)
 {
 	struct findings findings = findings_of(page->run);
 
 	for (size_t i = 0; i < findings.count; i++)
-		if (page->report->verbose || findings.list[i].standing != STANDING_KNOWN)
+		if (is_told(page, &findings.list[i]))
 			add_finding(page, &findings.list[i]);
+	for (size_t i = 0; i < page->run->bit_map_count; i++)
+		if (bears_on_any(page, &page->run->bit_maps[i], &findings))
+			wiring_add(page->out, &page->run->bit_maps[i], page->report->verbose);
 	findings_release(&findings);
 	for (size_t i = 0; i < page->run->stale_count; i++) {
 		add_label(page, (struct label){ "STALE", red });

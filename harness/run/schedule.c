@@ -6,6 +6,8 @@
 
 #include "generators/base/interrupt.h"
 #include "generators/base/text.h"
+#include "harness/diagnose/conditions.h"
+#include "harness/diagnose/diagnose.h"
 #include "harness/judge/misses.h"
 
 enum {
@@ -63,11 +65,12 @@ static bool try_orders(const struct schedule *schedule, const struct loaded_case
 {
 	job->result->why = printable_copy(loaded->why);
 	job->result->damaged = loaded->expect != EXPECT_VALUES;
+	job->result->conditions = conditions_of(&loaded->listing);
 	job->runaway = true;
 	for_each_order(order) {
 		struct trial trial = {
 			.decoder = schedule->decoder,
-			.observe = schedule->review ? evidence_add : NULL,
+			.observe = evidence_add,
 			.observer_context = &job->evidence[order],
 		};
 		bool ok;
@@ -89,12 +92,12 @@ static void finish_job(struct crew *crew, struct job *job)
 	const struct schedule *schedule = crew->schedule;
 	bool failed = false;
 
-	for_each_order(order)
+	for_each_order(order) {
 		failed |= outcome_fails_run(&job->result->outcomes[order]);
+		diagnosis_gather(crew->results, job->result, order, &job->evidence[order]);
+	}
 	crew->done++;
 	crew->failed += failed;
-	if (schedule->review)
-		schedule->review(schedule->context, job->result, job->evidence);
 	if (schedule->progress)
 		schedule->progress(crew->done, crew->results->case_count, crew->failed);
 }
@@ -217,6 +220,7 @@ bool schedule_run(const struct schedule *schedule, struct results *results, stru
 	list_cases(schedule, results);
 	if (preflight(&plain, &crew.error))
 		run_cases(&crew, &plain);
+	diagnose(results);
 	outcome_release(&plain.outcome);
 	pthread_mutex_destroy(&crew.lock);
 	if (crew.error.status)

@@ -12,15 +12,8 @@ struct schedule {
 	bool skips[ORDER_COUNT];
 	unsigned jobs; /* 0 is one for each CPU that we may use */
 
-	/* Either may be NULL. They are called one at a time, from any thread. */
+	/* May be NULL. It is called from any thread, but never from two at once. */
 	void (*progress)(size_t done, size_t total, size_t failed);
-	/*
-	 * Sees each finished case, passing ones too, in no fixed order. The result stays
-	 * where it is. To keep evidence, move it out and leave zeros.
-	 */
-	void (*review)(void *context, struct case_result *result,
-		       struct evidence evidence[ORDER_COUNT]);
-	void *context;
 };
 
 /*

@@ -1,0 +1,27 @@
+/* A run's clues, sorted by field, order and conditions. */
+#ifndef HARNESS_DIAGNOSE_CLUES_H
+#define HARNESS_DIAGNOSE_CLUES_H
+
+#include "harness/report/results.h"
+
+/* Bits of wrong answers that a hypothesis must foretell. */
+enum {
+	WEIGHT_TO_NAME = 2,   /* if it also fits all else that the decoder gave for the field */
+	WEIGHT_TO_SHIFT = 16, /* if it may look for them anywhere in the record */
+	WEIGHT_TO_STAND = 24, /* if it does not hold elsewhere */
+};
+
+/* Counts that are only compared with thresholds stop here. */
+enum {
+	CLUE_COUNT_MAX = 1 << 20
+};
+
+/* Adds what `more` says to what `sum` does. */
+void clue_combine(struct clue *sum, const struct clue *more);
+/* NULL if no value of the field was compared in such files. */
+const struct clue *clue_find(const struct results *results, const char *field,
+			     enum byte_order order, unsigned conditions);
+/* Whether a whole line or value is missing or surplus, which says nothing about bits. */
+bool miss_is_absence(const struct miss *miss);
+
+#endif

@@ -1,0 +1,10 @@
+/* A bit map as plain text: where each misread field is, beside where it was taken from. */
+#ifndef HARNESS_REPORT_WIRING_H
+#define HARNESS_REPORT_WIRING_H
+
+#include "harness/report/results.h"
+
+/* Unless it is to be `whole`, a long map is cut short. */
+void wiring_add(struct buffer *out, const struct bit_map *map, bool whole);
+
+#endif
