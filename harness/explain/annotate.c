@@ -137,6 +137,17 @@ static void note_value(struct drawing *drawing, const struct leaf *leaf)
 	}
 }
 
+/* The bytes of a bitmap change places, and the offset column cannot show both. */
+static void note_other_place(struct drawing *drawing, const struct leaf *leaf)
+{
+	enum byte_order other = other_order(drawing->pair->main);
+	const struct value *value = leaf->values[other];
+
+	if (value && value->place.offset != leaf->offset)
+		buffer_printf(&drawing->note, " (%s at 0x%" PRIx64 ")", order_name(other),
+			      line_offset_of(drawing->pair->lines[other], value));
+}
+
 /* The leaves start at one offset: a plain value, packed fields, or a word and its parts. */
 static void draw_word(struct drawing *drawing, const struct leaf *leaves, size_t count)
 {
@@ -150,6 +161,7 @@ static void draw_word(struct drawing *drawing, const struct leaf *leaves, size_t
 			      leaves->path);
 	else
 		buffer_add_string(&drawing->note, "packed fields");
+	note_other_place(drawing, leaves);
 	draw_stretch(drawing, stretch_of(leaves),
 		     (char)(whole ? focus_mark(drawing->focus, leaves) : ' '));
 	if (count == whole)

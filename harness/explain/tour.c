@@ -16,11 +16,24 @@ struct visits {
 
 void add_paragraph(struct buffer *out, const char *label, const char *text)
 {
-	char *shown = printable_excerpt(span_of_string(text), SIZE_MAX);
+	struct buffer shown = { 0 }, broken = { 0 };
+	size_t word = 0;
 
+	buffer_add_printable(&shown, span_of_string(text));
+	for (size_t i = 0; i < shown.size; i++) {
+		bool continues_character = (shown.bytes[i] & 0xc0) == 0x80;
+
+		word = shown.bytes[i] == ' ' ? 0 : word + !continues_character;
+		if (word > EXPLANATION_WIDTH - LABEL_WIDTH) {
+			buffer_add_char(&broken, ' ');
+			word = 1;
+		}
+		buffer_add(&broken, shown.bytes + i, 1);
+	}
 	buffer_add_string(out, label);
-	buffer_add_wrapped(out, shown, LABEL_WIDTH, EXPLANATION_WIDTH);
-	free(shown);
+	buffer_add_wrapped(out, buffer_string(&broken), LABEL_WIDTH, EXPLANATION_WIDTH);
+	buffer_release(&broken);
+	buffer_release(&shown);
 }
 
 static void show_form(struct buffer *out, const struct value *file_line)

@@ -70,6 +70,16 @@ assert_matches "$stdout" '^field: +attr.precise_ip: 2 bits$'
 assert_matches "$stdout" 'le bits 15-16  be bits 47-48  precise_ip = [123]$'
 assert_lacks "$stdout" sample_period
 
+check "a bitmap's byte says where the other order keeps it"
+run "$PERFCONFORM" explain feature/mem-topology
+read -r le be < <(sed -n 's/^\* *\(0x[0-9a-f]*\) .*blocks\[0\] = 0 (be at \(.*\))$/\1 \2/p' stdout)
+assert_equal $((be - le)) 7
+
+check "a damaged case says what is done to it, within the page"
+run "$PERFCONFORM" explain damaged/pipe-trailing-messages
+assert_contains "$stdout" '"do":"append"'
+assert test "$(wc -L <stdout)" -le 100
+
 check "a user's file is shown beside its twin, and its text stays text"
 run "$PERFCONFORM" explain own.data
 assert_status 0
