@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
 #include "harness/cli/case_choice.h"
@@ -9,6 +10,7 @@
 #include "harness/cli/decoder_choice.h"
 #include "harness/cli/terminal.h"
 #include "harness/judge/baseline.h"
+#include "harness/judge/shown.h"
 #include "harness/report/report.h"
 #include "harness/run/schedule.h"
 
@@ -25,6 +27,7 @@ struct settings {
 	struct strings formats;
 	const char *baseline;
 	bool update_baseline;
+	bool list_shown;
 	bool verbose;
 };
 
@@ -97,6 +100,9 @@ static const struct cli_option options[] = {
 	{ "format", .value = "FORMAT[=FILE]",
 	  .help = "Write this report to standard output or to a file; may be repeated",
 	  .parse = option_strings, .offset = FIELD(formats), .choices = format_names },
+	{ "list-shown",
+	  .help = "Run no case, but list the fields that the decoder shows, and their share of all",
+	  .parse = option_flag, .offset = FIELD(list_shown) },
 	{ "verbose", 'v', .help = "List every failure, known ones too, and what was not shown",
 	  .parse = option_flag, .offset = FIELD(verbose) },
 	{ 0 },
@@ -194,13 +200,32 @@ static bool conclude(struct run *run, struct error *error)
 	       (!report_status(&report) || fail_nonconforming(error));
 }
 
+static bool list_shown(const struct settings *settings, char *const *program, struct error *error)
+{
+	struct chosen_decoder chosen;
+	struct buffer text = { 0 };
+	bool ok = chosen_decoder_open(&chosen, &settings->decoder, program, error);
+
+	if (ok) {
+		selection_print(&text, &chosen.decoder.shows);
+		ok = write_file("-", span_of_buffer(&text), error);
+	}
+	chosen_decoder_close(&chosen);
+	buffer_release(&text);
+	return ok;
+}
+
 static bool run_decoder(void *context, const struct arguments *arguments, struct error *error)
 {
 	const struct settings *settings = context;
 	struct run run = { .settings = settings, .schedule = settings->schedule };
-	bool ok = choose_cases(&run, error) && choose_reports(&run, error) &&
-		  load_baseline(&run, error) && judge_decoder(&run, arguments->program, error) &&
-		  conclude(&run, error);
+	bool ok;
+
+	if (settings->list_shown)
+		return list_shown(settings, arguments->program, error);
+	ok = choose_cases(&run, error) && choose_reports(&run, error) &&
+	     load_baseline(&run, error) && judge_decoder(&run, arguments->program, error) &&
+	     conclude(&run, error);
 
 	results_release(&run.results);
 	baseline_release(&run.baseline);

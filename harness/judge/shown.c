@@ -63,3 +63,22 @@ bool selection_declare(struct selection *declared, char *const *lists, struct er
 	selection_release(&nullable);
 	return ok;
 }
+
+void selection_print(struct buffer *out, const struct selection *selection)
+{
+	size_t selected = 0, all = 0;
+
+	for (size_t i = 0; i < key_count(); i++) {
+		const struct key *key = key_at(i);
+		enum selected mark = selection_of(selection, key);
+
+		if (!key_is_field(key))
+			continue;
+		all++;
+		selected += mark != UNSELECTED;
+		if (mark)
+			buffer_printf(out, "%s%s\n", key->path, mark == SELECTED ? "" : "?");
+	}
+	buffer_printf(out, "# %zu of %zu fields (%zu%%)\n", selected, all,
+		      100 * selected / MAX(all, 1));
+}

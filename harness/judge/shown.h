@@ -5,6 +5,8 @@
 #include "generators/format/selection.h"
 
 bool selection_is_empty(const struct selection *selection);
+/* A field to a line, with a `?` if it may be null, then "# N of M fields (P%)". */
+void selection_print(struct buffer *out, const struct selection *selection);
 /* A new selection in which each field has the weaker of its two marks. */
 struct selection selection_common(const struct selection *a, const struct selection *b);
 /*

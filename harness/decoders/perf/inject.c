@@ -14,7 +14,8 @@
  * has learned. The records are ones that it consumes, or may add.
  */
 static const char rewritten[] =
-	"attr.size,attr.tail,feature.tracing_data,feature.build_id,feature.event_desc,"
+	"attr.size,attr.tail,feature.tracing_data,feature.build_id,feature.cmdline,"
+	"feature.event_desc,"
 	"feature.branch_stack,feature.group_desc,feature.auxtrace,feature.stat,feature.dir_format,"
 	"feature.compressed,feature.unknown,finished_round,finished_init,header_event_type,"
 	"header_tracing_data,header_build_id,unknown";

@@ -22,7 +22,16 @@ bool run_evlist(const struct session *session, struct listing *attrs)
 
 bool run_header(const struct session *session, struct buffer *text)
 {
-	return perf_capture(session, "report --header-only -I" CONFINED INPUT, text);
+	const char *streaming =
+		"script --header -I -G -F brstack --comms=/ --no-itrace" CONFINED INPUT;
+
+	if (!perf_capture(session, "report --header-only -I" CONFINED INPUT, text))
+		return false;
+	/* An older report ends the header of a pipe stream before it has looked at any record. */
+	if (perf_finished(session) &&
+	    starts_with(span_of_buffer(text), "{:S}# feat offset~: 0\n# ========\n#\n$"))
+		return perf_capture(session, streaming, text);
+	return true;
 }
 
 /* Tells the judge that in this file perf cannot show lines of this kind at all. */
