@@ -90,6 +90,8 @@ struct decoder_type {
 extern const struct decoder_type command_decoder;
 /* Runs our own perfconform-dump, built for options->target or the host. */
 extern const struct decoder_type reference_decoder;
+/* Likewise perfconform-faulty, with the fault that options->variant names. */
+extern const struct decoder_type faulty_decoder;
 
 /* The built-in decoders and adapters, up to a NULL. */
 extern const struct decoder_type *const decoder_types[];

@@ -13,7 +13,7 @@
 #include "harness/diagnose/hypotheses.h"
 
 enum {
-	MOST_ALTERNATIVES = 3
+	MOST_ALTERNATIVES = 4
 };
 
 /* The failures of one field in one order, under one set of conditions. */
@@ -44,12 +44,12 @@ static bool share_word(const struct clue *a, const struct clue *b)
 	       !strchr(b->field + length, '.');
 }
 
-/* A shift can be made to fit much, so it needs more and yields to any other mistake. */
+/* A shift can be made to fit much, so it yields to any other mistake that is well borne out. */
 static uint64_t without_idle_shifts(uint64_t fits, unsigned weight)
 {
 	uint64_t others = fits & ~mistakes_with(SHIFT);
 
-	return weight < WEIGHT_TO_SHIFT || (others & ~MISTAKE(ALWAYS_ZERO)) ? others : fits;
+	return others && weight >= WEIGHT_TO_STAND ? others : fits;
 }
 
 /* What fits the field, and also the rest of its word where that would suffer too. */
@@ -103,7 +103,10 @@ static struct question question_of(const struct results *results, const struct c
 
 static bool is_settled(const struct question *question)
 {
-	return is_single(question->candidates) && question->weight >= WEIGHT_TO_NAME;
+	bool shift = question->candidates & mistakes_with(SHIFT);
+
+	return is_single(question->candidates) &&
+	       question->weight >= (shift ? WEIGHT_TO_SHIFT : WEIGHT_TO_NAME);
 }
 
 static bool same_setting(const struct question *a, const struct question *b)
@@ -165,17 +168,20 @@ static void blame(struct results *results, struct miss *miss, const char *id, co
 	results_add_cause(results, id, sentence);
 }
 
+/* Of several, the first in the table is told in full: it is the commoner mistake. */
 static void blame_any_of(struct results *results, struct miss *miss, uint64_t mistakes)
 {
+	const struct hypothesis *first = &hypotheses[__builtin_ctzll(mistakes)];
 	struct buffer id = { 0 }, sentence = { 0 };
+	const char *joint = "; these values also fit ";
 
-	if (!is_single(mistakes))
-		buffer_add_string(&sentence, "these values cannot tell which: ");
-	for (unsigned i = 0; i < MISTAKE_COUNT; i++) {
-		if (!(mistakes & MISTAKE(i)))
-			continue;
-		buffer_printf(&sentence, "%s%s", id.size ? "; or " : "", hypotheses[i].sentence);
-		buffer_printf(&id, "%s%s", id.size ? "," : "", hypotheses[i].id);
+	buffer_add_string(&id, first->id);
+	buffer_printf(&sentence, "%s%s", is_single(mistakes) ? "" : "perhaps ", first->sentence);
+	for (mistakes &= mistakes - 1; mistakes; mistakes &= mistakes - 1, joint = ", ") {
+		const char *other = hypotheses[__builtin_ctzll(mistakes)].id;
+
+		buffer_printf(&id, ",%s", other);
+		buffer_printf(&sentence, "%s%s", joint, other);
 	}
 	blame(results, miss, buffer_string(&id), buffer_string(&sentence));
 	buffer_release(&id);

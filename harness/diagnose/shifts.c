@@ -1,11 +1,13 @@
 #include "harness/diagnose/shifts.h"
 
+#include <stdlib.h>
+
 #include "harness/diagnose/hypotheses.h"
 
 enum {
-	STEP = 8,	/* a sample's fields are whole words */
-	SEARCHED = 8,	/* wrong values of each field */
-	MATCHES_MAX = 4 /* a number that is in more places than this says nothing */
+	STEP = 8,     /* a sample's fields are whole words */
+	SEARCHED = 8, /* wrong values of each field */
+	MATCHES = 2,  /* of each, in each direction */
 };
 
 /* A decoder that has lost its place reads nothing that follows from the right one. */
@@ -49,24 +51,22 @@ static void add_distance(struct shifts *shifts, int32_t distance)
 		shifts->distances[shifts->count++] = distance;
 }
 
+/* The nearest places in one direction that hold the answer. */
 static void search(struct shifts *shifts, const struct evidence *evidence, enum byte_order order,
-		   const struct observation *lost)
+		   const struct observation *lost, int32_t step)
 {
-	int64_t offset = lost->place.offset, matches[MATCHES_MAX];
-	size_t count = 0;
+	int64_t room =
+		step < 0 ? lost->place.offset : (int64_t)lost->line.size - lost->place.offset;
+	size_t matches = 0;
 
-	for (int64_t at = offset % STEP; at < (int64_t)lost->line.size; at += STEP) {
-		if (!found_at(lost, order, at - offset))
+	for (int32_t distance = step; abs(distance) <= room && matches < MATCHES;
+	     distance += step) {
+		if (!found_at(lost, order, distance))
 			continue;
-		if (count == MATCHES_MAX)
-			return;
-		matches[count++] = at - offset;
+		matches++;
+		if (rest_is_shifted(evidence, order, lost, distance))
+			add_distance(shifts, distance);
 	}
-	if (!count || is_exchange(evidence, lost))
-		return;
-	for (size_t i = 0; i < count; i++)
-		if (rest_is_shifted(evidence, order, lost, matches[i]))
-			add_distance(shifts, (int32_t)matches[i]);
 }
 
 struct shifts shifts_in(const struct evidence *evidence, enum byte_order order)
@@ -82,8 +82,11 @@ struct shifts shifts_in(const struct evidence *evidence, enum byte_order order)
 
 			if (seen->right || !seen->got || packing_of(seen) != PACKING_NONE)
 				continue;
-			search(&shifts, evidence, order, seen);
 			searched++;
+			if (is_exchange(evidence, seen))
+				continue;
+			search(&shifts, evidence, order, seen, -STEP);
+			search(&shifts, evidence, order, seen, STEP);
 		}
 	}
 	return shifts;
