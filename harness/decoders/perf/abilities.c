@@ -63,13 +63,13 @@ static const struct dumped {
 	{ "auxtrace", "offset reference idx tid cpu", NULL, false },
 	{ "thread_map", "entries.pid", NULL, true },
 	{ "cpu_map", "start_cpu? end_cpu?", NULL, true },
-	{ "stat", "*", NULL, false },
+	{ "stat", "id cpu thread val ena run", NULL, false },
 	{ "stat_round", "time type?", NULL, false },
 	{ "event_update", "id type unit? name? scale? cpus.start_cpu? cpus.end_cpu?", NULL, true },
 	{ "time_conv", "time_shift time_* cap_*", NULL, true },
 	{ "bpf_metadata", "prog_name entries", NULL, true },
-	{ "schedstat_cpu", "cpu version *count array_exp sched_goidle ttwu_local rq_cpu_time run_delay", NULL, true },
-	{ "schedstat_domain", "domain version alb_* sbe_* sbf_* ttwu_*", NULL, true },
+	{ "schedstat_cpu", "cpu version *count? array_exp? sched_goidle? ttwu_local? r*?", NULL, true },
+	{ "schedstat_domain", "domain version alb_*? sbe_*? sbf_*? ttwu_*?", NULL, true },
 	/* clang-format on */
 };
 

@@ -327,8 +327,11 @@ static bool take_schedstat(struct record *record, const char *first_key)
 	const struct key *key = key_find(first_key);
 	size_t named = 0, left;
 
-	if (take(record, "Unsupported /proc/schedstat version {version:d}"))
+	if (take(record, "Unsupported /proc/schedstat version {version:d}")) {
+		for (; key; key = key->next)
+			set_null(record->arena, record->line, key->name);
 		return true;
+	}
 	set_range(record->arena, record->line, "version", SCHEDSTAT_FIRST_VERSION,
 		  SCHEDSTAT_LAST_VERSION);
 	while (scan(&record->text, "{n:d} ", record->arena, counts))

@@ -66,11 +66,9 @@ static void note_fault(struct script *script, struct span text)
 
 static void emit(struct script *script, const struct value *line)
 {
-	bool stat = value_has_kind(line, "stat") || value_has_kind(line, "stat_round");
 
-	script->findings.stats |= stat;
 	/* What follows records that perf skipped would be taken for those records. */
-	if (!script->stopped && !script->findings.compressed && stat == script->setup.stats)
+	if (!script->stopped && !script->findings.compressed)
 		script->stopped = !script->setup.take_line(script->setup.context, line);
 }
 
@@ -137,7 +135,8 @@ static void release_first(struct script *script)
 	merge_branches(sample, script->setup.plugin);
 	add_absent_registers(&sample->arena, sample->dumped.line, "regs_user");
 	add_absent_registers(&sample->arena, sample->dumped.line, "regs_intr");
-	emit(script, sample->dumped.line);
+	if (!script->setup.stats)
+		emit(script, sample->dumped.line);
 	script->first = sample->next;
 	if (!script->first)
 		script->last = NULL;
@@ -175,11 +174,16 @@ static void end_record(struct script *script)
 	struct span stamp = span_of_buffer(&script->stamp), text = span_of_buffer(&script->text);
 	const char *kind = dumped_kind(script->type);
 	struct value *line;
+	bool stat;
 
 	if (script->type == RECORD_COMPRESSED || script->type == RECORD_COMPRESSED2)
 		script->findings.compressed |= starts_with(text, "{:s}: unhandled!");
 	script->findings.pipe |= script->type == RECORD_HEADER_ATTR;
 	if (!kind)
+		return;
+	stat = !strcmp(kind, "stat") || !strcmp(kind, "stat_round");
+	script->findings.stats |= stat;
+	if (stat != script->setup.stats)
 		return;
 	arena_reset(&script->arena);
 	line = value_new_line(&script->arena, kind);
