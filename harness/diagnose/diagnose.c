@@ -21,6 +21,7 @@ struct question {
 	const struct clue *clue;
 	uint64_t candidates;
 	unsigned wrong, weight;
+	bool general;	 /* the candidates hold under any conditions */
 	uint64_t answer; /* one of the candidates, or 0 */
 };
 
@@ -76,8 +77,9 @@ static struct question ask(const struct results *results, const struct clue *clu
 		field.fits &= word_wide;
 		field.weight = word.weight;
 	}
-	return (struct question){ clue, without_idle_shifts(field.fits, field.weight), field.wrong,
-				  field.weight, 0 };
+	return (struct question){ clue,		  without_idle_shifts(field.fits, field.weight),
+				  field.wrong,	  field.weight,
+				  any_conditions, 0 };
 }
 
 static bool is_unexplained_in_plain_files(const struct results *results, const struct clue *clue)
@@ -109,21 +111,32 @@ static bool is_settled(const struct question *question)
 	       question->weight >= (shift ? WEIGHT_TO_SHIFT : WEIGHT_TO_NAME);
 }
 
-static bool same_setting(const struct question *a, const struct question *b)
+static bool same_field(const struct question *open, const struct question *settled)
 {
-	return a->clue->order == b->clue->order && a->clue->conditions == b->clue->conditions;
+	return !strcmp(open->clue->field, settled->clue->field);
 }
 
-static bool same_field(const struct question *a, const struct question *b)
+/* Any mistake can give a zero, so for that the other must be in the same kind of line. */
+static bool same_setting(const struct question *open, const struct question *settled)
 {
-	return !strcmp(a->clue->field, b->clue->field);
+	const struct clue *a = open->clue, *b = settled->clue;
+
+	return a->order == b->order && (settled->general || a->conditions == b->conditions) &&
+	       (open->weight || !strncmp(a->field, b->field, strcspn(a->field, ".") + 1));
 }
 
-/* A zero is no reason to suspect a mistake that was made in some other setting. */
-static bool anywhere(const struct question *a, const struct question *b)
+static bool anywhere(const struct question *open, const struct question *settled)
 {
-	(void)b;
-	return a->weight > 0;
+	return open->weight && !(settled->candidates & mistakes_with(SHIFT));
+}
+
+/* A decoder that reverses bitfields is no likelier to reverse an integer. */
+static uint64_t suggested_by(const struct question *settled, const struct question *open)
+{
+	uint64_t reversals = MISTAKE(BITS_REVERSED) | MISTAKE(BITS_AND_BYTES_REVERSED);
+
+	return settled->candidates & open->candidates &
+	       (settled->clue->packed == open->clue->packed ? ALL_MISTAKES : ~reversals);
 }
 
 /* Where the values leave a choice, it falls on what this decoder is known to do nearby. */
@@ -144,14 +157,14 @@ static uint64_t answer_of(const struct inquiry *inquiry, const struct question *
 			const struct question *other = &inquiry->questions[i];
 
 			if (is_settled(other) && circles[circle](question, other))
-				known |= other->candidates & question->candidates;
+				known |= suggested_by(other, question);
 		}
 		if (known)
 			return is_single(known) ? known : 0;
 	}
-	return question->candidates == MISTAKE(ALWAYS_ZERO) && question->wrong > 1 ?
-		       question->candidates :
-		       0;
+	if (question->candidates == MISTAKE(ALWAYS_ZERO) && question->wrong > 1)
+		return question->candidates;
+	return 0;
 }
 
 static const struct question *question_about(const struct inquiry *inquiry, const struct clue *clue)
@@ -193,11 +206,11 @@ static void blame_absence(struct results *results, struct miss *miss)
 	if (strcmp(miss->got, "nothing") != 0)
 		blame(results, miss, "surplus", "it printed something that is not in the file");
 	else if (strcmp(miss->expected, "a line") != 0)
-		blame(results, miss, "value-missing", "the value was left out");
+		blame(results, miss, "value" CAUSE_MISSING, "the value was left out");
 	else if (!strncmp(miss->field, "feature.", strlen("feature.")))
-		blame(results, miss, "feature-missing", "the whole feature was left out");
+		blame(results, miss, "feature" CAUSE_MISSING, "the whole feature was left out");
 	else
-		blame(results, miss, "line-missing", "the whole record or attr was left out");
+		blame(results, miss, "line" CAUSE_MISSING, "the whole record or attr was left out");
 }
 
 /* What one file shows so plainly that it does not matter what the others show. */

@@ -10,6 +10,12 @@ enum {
 	MATCHES = 2,  /* of each, in each direction */
 };
 
+/* A trailer is found from the record's end, whatever happened before it. */
+static bool is_in_trailer(const struct observation *seen)
+{
+	return !strcmp(seen->field->parent->name, "sample_id");
+}
+
 /* A decoder that has lost its place reads nothing that follows from the right one. */
 static bool rest_is_shifted(const struct evidence *evidence, enum byte_order order,
 			    const struct observation *lost, int64_t distance)
@@ -20,6 +26,7 @@ static bool rest_is_shifted(const struct evidence *evidence, enum byte_order ord
 
 			if (seen->line_serial == lost->line_serial &&
 			    seen->place.offset > lost->place.offset && seen->right &&
+			    is_in_trailer(seen) == is_in_trailer(lost) &&
 			    packing_of(seen) == PACKING_NONE && !found_at(seen, order, distance))
 				return false;
 		}

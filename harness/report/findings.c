@@ -1,5 +1,6 @@
 #include "harness/report/findings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 /* Beside a changed field, one that fails as listed is still no news. */
@@ -10,13 +11,33 @@ static enum standing standing_of(const struct failure *failure)
 	return failure_outcome(failure)->standing;
 }
 
+static const char *after_number(const char *text)
+{
+	return isdigit((unsigned char)*text) ? text + strspn(text, "0123456789abcdefx") : text;
+}
+
+/* One complaint comes with other offsets and sizes in each file. */
+static bool same_words(const char *a, const char *b)
+{
+	if (!a || !b)
+		return a == b;
+	for (;; a++, b++) {
+		a = after_number(a);
+		b = after_number(b);
+		if (*a != *b || !*a)
+			return *a == *b;
+	}
+}
+
 static bool is_alike(const struct failure *a, const struct failure *b)
 {
 	if (failure_dependence(a) != failure_dependence(b))
 		return false;
 	if (a->miss || b->miss)
 		return a->miss && b->miss && !strcmp(a->miss->field, b->miss->field);
-	return failure_outcome(a)->verdict == failure_outcome(b)->verdict;
+	return failure_outcome(a)->verdict == failure_outcome(b)->verdict &&
+	       (failure_outcome(a)->verdict != VERDICT_REFUSED || a->result->damaged ||
+		same_words(failure_outcome(a)->detail, failure_outcome(b)->detail));
 }
 
 static bool names_a_mistake(const struct cause *cause)
@@ -33,6 +54,10 @@ static bool belongs(const struct failure *failure, const struct cause *cause,
 	if (finding->cause != cause || finding->standing != standing_of(failure) ||
 	    first->result->damaged != failure->result->damaged)
 		return false;
+	/* That something is missing is a symptom, which several defects can have. */
+	if (cause && strstr(cause->id, CAUSE_MISSING))
+		return failure_dependence(first) == failure_dependence(failure) &&
+		       first->result->conditions == failure->result->conditions;
 	return names_a_mistake(cause) || is_alike(first, failure);
 }
 

@@ -13,7 +13,7 @@ struct failure {
 
 /*
  * Failures that have one cause. Without a cause, those of one field and
- * dependence; without a field, those of one verdict and dependence. Damaged
+ * dependence; without a field, those of one verdict, dependence and refusal. Damaged
  * cases, and each standing, are kept apart.
  */
 struct finding {

@@ -102,6 +102,8 @@ struct case_result {
 /* The ids of the causes that name no mistake. They group nothing. */
 #define CAUSE_NONE_FITS "none-fits"
 #define CAUSE_TOO_LITTLE "too-little-evidence"
+/* How the ids end that say only that a value, line or feature is not there. */
+#define CAUSE_MISSING "-missing"
 
 struct cause {
 	char *id; /* the same in every run, so that shards merge */
