@@ -22,6 +22,7 @@ struct question {
 	uint64_t candidates;
 	unsigned wrong, weight;
 	bool general;	 /* the candidates hold under any conditions */
+	bool doubtful;	 /* a candidate counts only if the decoder makes that mistake elsewhere */
 	uint64_t answer; /* one of the candidates, or 0 */
 };
 
@@ -77,9 +78,13 @@ static struct question ask(const struct results *results, const struct clue *clu
 		field.fits &= word_wide;
 		field.weight = word.weight;
 	}
-	return (struct question){ clue,		  without_idle_shifts(field.fits, field.weight),
-				  field.wrong,	  field.weight,
-				  any_conditions, 0 };
+	return (struct question){
+		.clue = clue,
+		.candidates = without_idle_shifts(field.fits, field.weight),
+		.wrong = field.wrong,
+		.weight = field.weight,
+		.general = any_conditions,
+	};
 }
 
 static bool is_unexplained_in_plain_files(const struct results *results, const struct clue *clue)
@@ -97,9 +102,10 @@ static struct question question_of(const struct results *results, const struct c
 		return question;
 	question = ask(results, clue, false);
 	/* The few values under these conditions may show an unknown mistake from one side only. */
-	if (is_unexplained_in_plain_files(results, clue))
-		question.candidates &=
-			question.weight < WEIGHT_TO_STAND ? 0 : ~mistakes_with(LOSSY);
+	if (is_unexplained_in_plain_files(results, clue)) {
+		question.candidates &= ~mistakes_with(LOSSY);
+		question.doubtful = question.weight < WEIGHT_TO_STAND;
+	}
 	return question;
 }
 
@@ -107,7 +113,7 @@ static bool is_settled(const struct question *question)
 {
 	bool shift = question->candidates & mistakes_with(SHIFT);
 
-	return is_single(question->candidates) &&
+	return is_single(question->candidates) && !question->doubtful &&
 	       question->weight >= (shift ? WEIGHT_TO_SHIFT : WEIGHT_TO_NAME);
 }
 
@@ -222,10 +228,19 @@ static uint64_t plain_in_file(const struct miss *miss)
 								    0;
 }
 
+/* Mere zeros narrow the choice only where the rest of their word has had its say. */
+static bool is_short_list(const struct question *question)
+{
+	int count = __builtin_popcountll(question->candidates);
+
+	return count > 1 && count <= MOST_ALTERNATIVES &&
+	       (question->weight >= WEIGHT_TO_NAME ||
+		(question->clue->packed && question->wrong > 1));
+}
+
 static void explain(const struct inquiry *inquiry, struct miss *miss, const struct clue *clue)
 {
 	const struct question *question = question_about(inquiry, clue);
-	uint64_t candidates = question ? question->candidates : 0;
 	struct results *results = inquiry->results;
 
 	if (miss_is_absence(miss))
@@ -234,13 +249,12 @@ static void explain(const struct inquiry *inquiry, struct miss *miss, const stru
 		blame_any_of(results, miss, question->answer);
 	else if (plain_in_file(miss))
 		blame_any_of(results, miss, plain_in_file(miss));
-	else if (!candidates)
+	else if (!question || !question->candidates || question->doubtful)
 		blame(results, miss, CAUSE_NONE_FITS, "none of the known mistakes fits");
-	else if (is_single(candidates) || __builtin_popcountll(candidates) > MOST_ALTERNATIVES ||
-		 (question->weight < WEIGHT_TO_NAME && question->wrong < 2))
+	else if (!is_short_list(question))
 		blame(results, miss, CAUSE_TOO_LITTLE, "these values are too few to tell");
 	else
-		blame_any_of(results, miss, candidates);
+		blame_any_of(results, miss, question->candidates);
 }
 
 /* The conditions of all the failures that have this cause. */
