@@ -1,0 +1,309 @@
+/*
+ * Each line starts as random values for all the keys of its kind. They go through
+ * the writer as mere defaults, and what the layout took of them is the line.
+ */
+#include "suite/random/random.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "generators/format/item.h"
+#include "suite/cases/events.h"
+#include "suite/random/values.h"
+
+enum {
+	MOST_EVENTS = 3,
+	MOST_FEATURES = 4,
+	MOST_RECORDS = 12,
+	MOST_KINDS = 3,
+	REGISTER_MASK = 0xff0fff, /* those that x86-64 has */
+	BRANCH_FILTERS = (1 << 17) - 1,
+	NOT_SAMPLED = 1 << 11 | 1 << 14 | 1 << 15, /* call stacks only, no flags, no cycles */
+};
+
+/* What came with each size of attr, so that an old size gets no newer fields. */
+static const struct era {
+	unsigned attr_size;
+	uint64_t sample_type, read_format, branch_sample_type;
+} eras[] = {
+	{ 64, (1 << 11) - 1, 0xf, 0 },
+	{ 80, (1 << 12) - 1, 0xf, 0x7f },
+	{ 96, (1 << 18) - 1, 0xf, 0x7ff },
+	{ 104, (1 << 19) - 1, 0xf, 0x7ff },
+	{ 112, (1 << 20) - 1, 0xf, BRANCH_FILTERS },
+	{ 120, (1 << 22) - 1, 0xf, BRANCH_FILTERS | SAMPLE_BRANCH_HW_INDEX },
+	{ 128, SAMPLE_KNOWN_BITS, FORMAT_KNOWN_BITS, (1 << 19) - 1 },
+	{ 136, SAMPLE_KNOWN_BITS, FORMAT_KNOWN_BITS, (1 << 20) - 1 },
+	{ 144, SAMPLE_KNOWN_BITS, FORMAT_KNOWN_BITS, (1 << 20) - 1 },
+};
+
+/* These are made to agree with the rest of the file, here or by the scaffold. */
+static const char *const settled_lines[] = {
+	"attr", "sample", "feature", "feature.nrcpus", "feature.group_desc", "feature.cpu_pmu_caps",
+	"feature.event_desc", "feature.compressed", "feature.dir_format",
+};
+
+/* Random bytes are no valid content for these, or they change what a tool makes of the file. */
+static const char *const wild_lines[] = {
+	"*unknown", "*tracing_data", "*auxtrace", "auxtrace_info", "feature.bpf_*", "feature.arch",
+	"*stat", "feature.branch_stack", "id_index", "event_update", "feature.cpu_domain_info",
+	"feature.numa_topology", "header_event_type", "finished_*", "stat_*", "schedstat_*",
+};
+
+struct maker {
+	struct dice dice;
+	bool wild, pipe;
+	const struct era *era;
+	uint64_t read_format, time;
+	struct listing *listing;
+	struct recording recording;
+	struct selection focus;
+	struct arena drafts;
+	struct buffer bytes;
+	struct error *error;
+};
+
+static bool matches_any(const char *const *patterns, size_t count, const struct key *key)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!fnmatch(patterns[i], key->path, 0))
+			return true;
+	return false;
+}
+
+static const struct key *roll_child(struct maker *maker, const struct key *parent)
+{
+	const struct key *chosen = NULL;
+	uint64_t seen = 0;
+
+	for_each_key(child, parent) {
+		if (matches_any(settled_lines, ARRAY_SIZE(settled_lines), child) ||
+		    (!maker->wild && matches_any(wild_lines, ARRAY_SIZE(wild_lines), child)))
+			continue;
+		if (one_in(&maker->dice, ++seen))
+			chosen = child;
+	}
+	return chosen;
+}
+
+static struct node draft(struct maker *maker, const struct key *key)
+{
+	struct node node = { &maker->drafts, value_add(&maker->drafts, NULL, NULL, VALUE_OBJECT) };
+
+	fill_at_random(&maker->dice, node, key, maker->wild);
+	return node;
+}
+
+static bool keep(struct maker *maker, const struct key *key, struct node defaults)
+{
+	const struct item_context context = { { ORDER_LE, 64 }, &maker->recording, &maker->drafts };
+	bool feature = key->parent != key_root();
+	struct value *given = value_new_line(&maker->drafts, feature ? "feature" : key->name);
+	struct item item;
+	struct line line;
+
+	if (feature)
+		value_add_string(&maker->drafts, given, "name", key->name);
+	if (!strcmp(key->name, "unknown"))
+		value_add_copy(&maker->drafts, given, "number", value_member(defaults.value, "number"));
+	if (!item_encode(given, defaults.value, maker->pipe, &context, &maker->bytes, &item, &line, maker->error))
+		return fail_within(maker->error, "%s", key->path);
+	recording_learn(&maker->recording, line.value);
+	selection_mark(&maker->focus, key, SELECTED);
+	return listing_keep(maker->listing, line.value, maker->error);
+}
+
+static uint64_t roll_sample_type(struct maker *maker, bool several)
+{
+	uint64_t type = roll(&maker->dice) & maker->era->sample_type;
+
+	if (type & SAMPLE_WEIGHT_STRUCT)
+		type &= ~(uint64_t)SAMPLE_WEIGHT;
+	return type | (several ? SAMPLE_IDENTIFIER : 0) | (maker->wild ? 0 : SAMPLE_TIME | SAMPLE_TID);
+}
+
+static bool add_attr(struct maker *maker, unsigned event, bool several)
+{
+	const struct key *key = key_find("attr");
+	struct node attr = draft(maker, key);
+	uint64_t type = roll_sample_type(maker, several);
+	uint64_t filter = roll(&maker->dice) & maker->era->branch_sample_type;
+	uint64_t registers = maker->wild ? UINT64_MAX : REGISTER_MASK;
+
+	set(attr, "size", maker->era->attr_size);
+	set(attr, "sample_type", type);
+	set(attr, "read_format", maker->read_format);
+	set(attr, "sample_id_all", 1);
+	set(attr, "branch_sample_type",
+	    type & SAMPLE_BRANCH_STACK ? (filter & ~(uint64_t)NOT_SAMPLED) | SAMPLE_BRANCH_ANY : 0);
+	set(attr, "sample_regs_user", (roll(&maker->dice) & registers) | 1);
+	set(attr, "sample_regs_intr", (roll(&maker->dice) & registers) | 1);
+	array_in(attr, "ids").value->first = NULL;
+	array_in(attr, "ids").value->last = NULL;
+	append(array_in(attr, "ids"), event_id(event));
+	return keep(maker, key, attr);
+}
+
+static bool add_attrs(struct maker *maker)
+{
+	bool can_identify = maker->era->sample_type & SAMPLE_IDENTIFIER;
+	unsigned count = can_identify ? (unsigned)roll_between(&maker->dice, 1, MOST_EVENTS) : 1;
+
+	/* perf needs the ids to tell whose counts it reads. */
+	maker->read_format = (roll(&maker->dice) & maker->era->read_format) | (maker->wild ? 0 : FORMAT_ID);
+	for (unsigned event = 0; event < count; event++)
+		if (!add_attr(maker, event, count > 1))
+			return false;
+	return true;
+}
+
+static void add_capability(struct node caps, const char *name, uint64_t value)
+{
+	struct node capability = append_object(caps);
+
+	set_text(capability, "name", "%s", name);
+	set_text(capability, "value", "%" PRIu64, value);
+}
+
+static bool add_machine(struct maker *maker)
+{
+	struct node cpus = { &maker->drafts, value_add(&maker->drafts, NULL, NULL, VALUE_OBJECT) };
+	struct node pmu = { &maker->drafts, value_add(&maker->drafts, NULL, NULL, VALUE_OBJECT) };
+	uint64_t width = roll_between(&maker->dice, 1, 16);
+
+	set(cpus, "available", RANDOM_CPU_COUNT);
+	set(cpus, "online", roll_between(&maker->dice, 1, RANDOM_CPU_COUNT));
+	add_capability(array_in(pmu, "caps"), "branch_counter_nr", roll_between(&maker->dice, MOST_EVENTS, 64 / width));
+	add_capability(array_in(pmu, "caps"), "branch_counter_width", width);
+	return keep(maker, key_find("feature.nrcpus"), cpus) &&
+	       (!(maker->era->branch_sample_type & SAMPLE_BRANCH_COUNTERS) ||
+		keep(maker, key_find("feature.cpu_pmu_caps"), pmu));
+}
+
+static bool add_features(struct maker *maker, bool word_32)
+{
+	for (uint64_t left = roll_between(&maker->dice, 0, MOST_FEATURES); left; left--) {
+		const struct key *key = roll_child(maker, key_find("feature"));
+
+		if (selection_of(&maker->focus, key) ||
+		    (maker->pipe && word_32 && key == key_find("feature.mem_topology")))
+			continue;
+		if (!keep(maker, key, draft(maker, key)))
+			return false;
+	}
+	return true;
+}
+
+static void settle_registers(struct maker *maker, struct node sample, const char *key, uint64_t mask)
+{
+	for (int left = __builtin_popcountll(mask); left; left--)
+		append(array_in(object_in(sample, key), "regs"), roll(&maker->dice));
+}
+
+/* Counts belong to events of the file, and only ever rise. */
+static void settle_counts(struct maker *maker, struct node counts, uint64_t id)
+{
+	struct node members = array_in(counts, "cntr");
+
+	members.value->last = members.value->first;
+	if (members.value->first)
+		members.value->first->next = NULL;
+	for (struct node member = counts; member.value; member.value = member.value == counts.value ? members.value->first : NULL) {
+		set(member, "id", id);
+		if (!maker->wild)
+			set(member, "value", maker->time);
+	}
+}
+
+static bool add_record(struct maker *maker, const struct key *key)
+{
+	unsigned index = (unsigned)(roll(&maker->dice) % maker->recording.event_count);
+	const struct event *event = &maker->recording.events[index];
+	bool sample = key == key_find("sample");
+	struct node record = draft(maker, key);
+	struct node identity = sample ? record : object_in(record, "sample_id");
+
+	maker->time += roll_between(&maker->dice, 1, 1 << 20);
+	set(identity, "identifier", event_id(index));
+	set(identity, "id", event_id(index));
+	set(identity, "time", maker->time);
+	if (sample || key == key_find("read"))
+		settle_counts(maker, object_in(record, sample ? "read" : "values"), event_id(index));
+	if (sample) {
+		settle_registers(maker, record, "regs_user", event->sample_regs_user);
+		settle_registers(maker, record, "regs_intr", event->sample_regs_intr);
+	}
+	if (key == key_find("mmap2") && one_in(&maker->dice, 2))
+		set(record, "misc", MISC_USER | MISC_MMAP_BUILD_ID);
+	return keep(maker, key, record);
+}
+
+/* Few kinds in each file, so that one which a decoder refuses does not hide all the others. */
+static bool add_records(struct maker *maker)
+{
+	const struct key *kinds[MOST_KINDS] = { key_find("sample") };
+
+	for (size_t i = 1; i < MOST_KINDS; i++)
+		kinds[i] = roll_child(maker, key_root());
+	maker->time = roll_between(&maker->dice, 1, UINT64_C(1) << 50);
+	for (uint64_t left = roll_between(&maker->dice, 0, MOST_RECORDS); left; left--)
+		if (!add_record(maker, kinds[roll(&maker->dice) % MOST_KINDS]))
+			return false;
+	return add_record(maker, kinds[0]);
+}
+
+static bool roll_form(struct maker *maker, struct node form)
+{
+	static const char *const modes[] = { "file", "file", "file", "file", "pipe", "dir" };
+	const char *mode = modes[roll(&maker->dice) % ARRAY_SIZE(modes)];
+	bool word_32 = one_in(&maker->dice, 6);
+
+	maker->pipe = !strcmp(mode, "pipe");
+	set_text(form, "mode", "%s", mode);
+	set(form, "word", word_32 ? 32 : 64);
+	if (one_in(&maker->dice, 6)) {
+		set_text(form, "compress", "compressed%s", one_in(&maker->dice, 2) ? "2" : "");
+		set(form, "frame", one_in(&maker->dice, 2) ? roll_between(&maker->dice, 16, 400) : 0);
+	}
+	return word_32;
+}
+
+bool random_listing(struct listing *listing, uint64_t seed, uint64_t index, bool wild,
+		    struct error *error)
+{
+	struct maker maker = { .dice = { seed }, .wild = wild, .listing = listing, .error = error };
+	struct node file = begin_case(listing, "sample", "Random listing %" PRIu64 " of seed %" PRIu64, index, seed);
+	bool word_32, ok;
+
+	maker.dice.state = roll(&maker.dice) ^ index;
+	maker.dice.state = roll(&maker.dice);
+	maker.era = &eras[roll(&maker.dice) % ARRAY_SIZE(eras)];
+	word_32 = roll_form(&maker, object_in(file, "form"));
+	ok = add_attrs(&maker) && add_machine(&maker) && add_features(&maker, word_32) && add_records(&maker);
+	recording_release(&maker.recording);
+	selection_release(&maker.focus);
+	arena_release(&maker.drafts);
+	buffer_release(&maker.bytes);
+	return ok;
+}
+
+static bool build_case(const struct test_case *test_case, struct listing *listing, struct error *error)
+{
+	return random_listing(listing, *(const uint64_t *)test_case->source, test_case->parameter, false, error);
+}
+
+struct test_case *random_cases(uint64_t seed, size_t count, struct arena *arena)
+{
+	struct test_case *cases = arena_take(arena, count * sizeof(*cases));
+	const void *source = arena_copy(arena, &seed, sizeof(seed));
+
+	for (size_t i = 0; i < count; i++) {
+		char name[32];
+
+		snprintf(name, sizeof(name), "random/%zu", i);
+		cases[i] = (struct test_case){ .name = arena_copy(arena, name, strlen(name)),
+					       .build = build_case, .source = source, .parameter = i };
+	}
+	return cases;
+}
