@@ -103,7 +103,7 @@ static bool convert_unknown(struct converter *converter, struct item *item,
 	if (!converter->conversion->drop_unknown)
 		return refuse(converter, item,
 			      result.opaque ? "it has members that are newer than we know" :
-					      "its layout is unknown",
+					      "it fits no layout that we know",
 			      error);
 	if (result.opaque) {
 		warn_about(converter, item, "its unknown members are set to zero");

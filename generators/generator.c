@@ -305,10 +305,14 @@ bool generator_finish(struct generator *generator, struct error *error)
 static bool add_all(struct generator *generator, const struct listing *listing, struct error *error)
 {
 	for (size_t i = 0; i < listing->count; i++) {
-		listing->lines[i]->place.offset = (uint32_t)i + 1;
-		if (!generator_add(generator, listing->lines[i], error)) {
+		struct value *line = listing->lines[i];
+
+		/* One that was parsed from a file knows its number there. */
+		if (!line->place.offset)
+			line->place.offset = (uint32_t)i + 1;
+		if (!generator_add(generator, line, error)) {
 			if (!error->line)
-				error->line = i + 1;
+				error->line = line->place.offset;
 			return false;
 		}
 	}

@@ -44,20 +44,6 @@ static void supply(struct arena *arena, struct value *object, const char *key, u
 		value_add_number(arena, object, key, number);
 }
 
-static void remove_member(struct value *object, const char *key)
-{
-	struct value **link = &object->first;
-
-	object->last = NULL;
-	for_each_value(member, object) {
-		if (strcmp(member->key, key) != 0) {
-			*link = object->last = member;
-			link = &member->next;
-		}
-	}
-	*link = NULL;
-}
-
 /* A file's attrs all have one size. */
 static size_t common_attr_size(const struct listing *head)
 {
@@ -104,11 +90,11 @@ static void describe_event(struct arena *arena, struct value *events, struct val
 		value_add_copy(arena, event, "name", name);
 	else
 		value_add_string(arena, event, "name", index ? numbered : "cpu-clock");
-	remove_member(attr, "name");
+	value_remove(attr, "name");
 	value_add_copy(arena, event, "ids", value_member(attr, "ids"));
 	copy = value_add_copy(arena, event, "attr", attr);
-	remove_member(copy, "kind");
-	remove_member(copy, "ids");
+	value_remove(copy, "kind");
+	value_remove(copy, "ids");
 }
 
 static bool is_named(const struct value *line, const char *name)

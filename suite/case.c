@@ -63,7 +63,7 @@ bool case_interpret(struct loaded_case *loaded, struct error *error)
 
 bool case_load(const struct test_case *test_case, struct loaded_case *loaded, struct error *error)
 {
-	*loaded = (struct loaded_case){ 0 };
+	*loaded = (struct loaded_case){ .recording = test_case->recording };
 	if (test_case->build(test_case, &loaded->listing, error) && case_interpret(loaded, error))
 		return true;
 	return fail_within(error, "case %s", test_case->name);

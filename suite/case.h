@@ -13,6 +13,7 @@ struct test_case {
 		      struct error *error);
 	const void *source;
 	uint64_t parameter;
+	const char *recording; /* a user's file, which stands in for all but the "case" line */
 };
 
 enum expectation {
@@ -30,6 +31,7 @@ struct loaded_case {
 	const char *why;
 	struct selection focus;
 	enum expectation expect;
+	const char *recording;
 };
 
 /* By area, then in a fixed order. The array lasts as long as the program. */

@@ -128,9 +128,7 @@ static enum step read_stored(struct source *source, struct item *item)
 	if (payload &&
 	    !peek_data(source, MIN(payload, UINT64_MAX - bytes.size) + bytes.size, &bytes))
 		return STEP_FAILED;
-	*item = (struct item){
-		ITEM_RECORD, type_of(bytes.bytes, order), bytes, { .offset = input->offset }
-	};
+	*item = item_of_record(bytes, order, (struct origin){ .offset = input->offset });
 	input_skip(input, bytes.size);
 	return STEP_RECORD;
 }
@@ -188,10 +186,8 @@ static enum step read_unpacked(struct source *source, struct item *item)
 	if (step != STEP_RECORD)
 		return step;
 	bytes.size = size_of(bytes.bytes, order);
-	*item = (struct item){ ITEM_RECORD,
-			       type_of(bytes.bytes, order),
-			       bytes,
-			       { .offset = source->unpacker.offset, .packed = true } };
+	*item = item_of_record(
+		bytes, order, (struct origin){ .offset = source->unpacker.offset, .packed = true });
 	unpacker_skip(&source->unpacker, bytes.size);
 	return STEP_RECORD;
 }

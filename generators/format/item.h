@@ -28,6 +28,12 @@ struct item {
 	struct origin origin;
 };
 
+static inline struct item item_of_record(struct span bytes, enum byte_order order,
+					 struct origin origin)
+{
+	return (struct item){ ITEM_RECORD, (uint32_t)load_u32(bytes.bytes, order), bytes, origin };
+}
+
 /* How to read or write an item. */
 struct item_context {
 	struct encoding encoding;

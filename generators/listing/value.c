@@ -56,6 +56,19 @@ struct value *value_add_copy(struct arena *arena, struct value *parent, const ch
 	return copy;
 }
 
+void value_remove(struct value *object, const char *key)
+{
+	struct value *member = value_member(object, key), *before = NULL;
+
+	if (!member)
+		return;
+	for (struct value *other = object->first; other != member; other = other->next)
+		before = other;
+	*(before ? &before->next : &object->first) = member->next;
+	if (object->last == member)
+		object->last = before;
+}
+
 struct value *value_member(const struct value *object, const char *key)
 {
 	if (!value_is(object, VALUE_OBJECT))

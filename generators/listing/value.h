@@ -84,6 +84,8 @@ struct value *value_add_span(struct arena *arena, struct value *parent, const ch
 /* Copies everything, keys too. */
 struct value *value_add_copy(struct arena *arena, struct value *parent, const char *key,
 			     const struct value *original);
+/* Does nothing if there is no such member. */
+void value_remove(struct value *object, const char *key);
 
 /* Looking. Each takes NULL for a value that is absent. */
 

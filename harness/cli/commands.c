@@ -10,6 +10,7 @@ extern const struct command convert_command;
 extern const struct command list_command;
 extern const struct command explain_command;
 extern const struct command run_command;
+extern const struct command reduce_command;
 extern const struct command help_command;
 
 /* clang-format off */
@@ -20,6 +21,7 @@ const struct command *const commands[] = {
 	&convert_command,
 	&list_command,
 	&explain_command,
+	&reduce_command,
 	&help_command,
 	NULL,
 };

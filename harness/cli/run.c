@@ -6,6 +6,7 @@
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
 #include "harness/cli/case_choice.h"
+#include "harness/cli/case_source.h"
 #include "harness/cli/command.h"
 #include "harness/cli/decoder_choice.h"
 #include "harness/cli/terminal.h"
@@ -22,6 +23,7 @@ enum {
 
 struct settings {
 	struct decoder_choice decoder;
+	struct case_source source;
 	struct case_choice cases;
 	struct schedule schedule;
 	struct strings formats;
@@ -34,6 +36,7 @@ struct settings {
 /* All that a run holds. */
 struct run {
 	const struct settings *settings;
+	struct arena case_arena;
 	struct test_case *cases;
 	struct schedule schedule;
 	struct destinations destinations;
@@ -116,10 +119,12 @@ static void show_progress(size_t done, size_t total, size_t failed)
 static bool choose_cases(struct run *run, struct error *error)
 {
 	struct schedule *schedule = &run->schedule;
-	const struct test_case *all = suite_cases(&schedule->case_count);
 
-	run->cases = xcalloc(schedule->case_count, sizeof(*all));
-	memcpy(run->cases, all, schedule->case_count * sizeof(*all));
+	if (run->settings->baseline && !case_source_is_suite(&run->settings->source))
+		return fail(error, EX_USAGE, "--baseline is only for the cases of the suite");
+	if (!case_source_list(&run->settings->source, &run->case_arena, &run->cases,
+			      &schedule->case_count, error))
+		return false;
 	schedule->cases = run->cases;
 	run->results.corpus = xstrdup(suite_version());
 	if (!case_choice_apply(&run->settings->cases, run->cases, &schedule->case_count, error))
@@ -168,11 +173,13 @@ static bool judge_decoder(struct run *run, char *const *program, struct error *e
 
 	schedule.decoder = &chosen.decoder;
 	schedule.progress = show_progress;
+	schedule.warn = print_warning;
 	ok = chosen_decoder_open(&chosen, &run->settings->decoder, program, error) &&
 	     schedule_run(&schedule, &run->results, error);
 	chosen_decoder_close(&chosen);
 	progress_clear();
 	decoder_choice_set_rerun(&run->settings->decoder, program, &run->results);
+	case_source_describe(&run->settings->source, &run->results);
 	return ok;
 }
 
@@ -230,12 +237,13 @@ static bool run_decoder(void *context, const struct arguments *arguments, struct
 	results_release(&run.results);
 	baseline_release(&run.baseline);
 	destinations_release(&run.destinations);
-	free(run.cases);
+	arena_release(&run.case_arena);
 	return ok;
 }
 
 static const struct option_group groups[] = {
 	{ decoder_choice_options, FIELD(decoder) },
+	{ case_source_options, FIELD(source) },
 	{ case_choice_options, FIELD(cases) },
 	{ options, 0 },
 	{ 0 },

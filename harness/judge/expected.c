@@ -4,6 +4,14 @@
 
 #include "generators/format/keys.h"
 
+bool time_of_line(const struct value *line, uint64_t *time)
+{
+	const struct value *holder =
+		value_has_kind(line, "sample") ? line : value_member(line, "sample_id");
+
+	return value_to_number(value_member(holder, "time"), 64, time) == NUMBER_OK;
+}
+
 struct twin_cursors {
 	const struct twin *twin;
 	size_t next[]; /* by the key index of a kind */
@@ -28,7 +36,7 @@ struct expected expected_of_twin(const struct twin *twin)
 	struct twin_cursors *cursors = xcalloc(1, sizeof(*cursors) + key_count() * sizeof(size_t));
 
 	cursors->twin = twin;
-	return (struct expected){ next_of_twin, cursors };
+	return (struct expected){ .next = next_of_twin, .context = cursors };
 }
 
 void expected_release_twin(struct expected *expected)

@@ -4,6 +4,8 @@
 
 #include "generators/generator.h"
 
+typedef bool line_test(void *context, const struct line *line);
+
 struct expected {
 	/*
 	 * The next line of a kind, which lasts until the next call for that kind.
@@ -11,7 +13,19 @@ struct expected {
 	 */
 	const struct line *(*next)(void *context, const char *kind);
 	void *context;
+
+	/*
+	 * These two are NULL unless lines may come in another order. The first puts the latest
+	 * line back and takes one of this time instead, if it can one that agrees; failing
+	 * that, the next. The second is the latest line's index among those of its kind.
+	 */
+	const struct line *(*exchange)(void *context, const char *kind, uint64_t time,
+				       line_test *agrees, void *agrees_context);
+	uint64_t (*ordinal)(void *context, const char *kind);
 };
+
+/* The time by which perf sorts a record, from a loose line too. False if it has none. */
+bool time_of_line(const struct value *line, uint64_t *time);
 
 /* Borrows the twin. */
 struct expected expected_of_twin(const struct twin *twin);

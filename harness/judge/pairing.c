@@ -94,6 +94,8 @@ static void pair(struct pairing *pairing, struct queue *queue, const struct line
 {
 	struct step at = step_of(queue);
 
+	if (expected && !queue->holding && pairing->expected.ordinal)
+		at.index = pairing->expected.ordinal(pairing->expected.context, queue->key->name);
 	if (expected && got)
 		compare_line(pairing->comparison, &at, expected, got);
 	else
@@ -189,6 +191,34 @@ static void skip_to_agreeing(struct pairing *pairing, struct queue *queue, const
 	}
 }
 
+struct answer {
+	struct comparison *comparison;
+	struct step at;
+	const struct value *got;
+};
+
+static bool is_answered(void *context, const struct line *line)
+{
+	struct answer *answer = context;
+
+	return line_agrees(answer->comparison, &answer->at, line, answer->got);
+}
+
+/* A tool may sort a recording by time, wholly or in rounds as perf does. */
+static void seek_by_time(struct pairing *pairing, struct queue *queue, const struct value *got)
+{
+	struct answer answer = { pairing->comparison, step_of(queue), got };
+	const struct line *due = peek(pairing, queue);
+	uint64_t time, due_time;
+
+	if (!due || !time_of_line(got, &time) || !time_of_line(due->value, &due_time) ||
+	    (time == due_time && is_answered(&answer, due)))
+		return;
+	queue->due = pairing->expected.exchange(pairing->expected.context, queue->key->name, time,
+						is_answered, &answer);
+	queue->ended = !queue->due;
+}
+
 void pairing_take(struct pairing *pairing, const struct value *line)
 {
 	const struct key *key =
@@ -208,6 +238,8 @@ void pairing_take(struct pairing *pairing, const struct value *line)
 		}
 	} else if (pairing->may_skip) {
 		skip_to_agreeing(pairing, queue, line);
+	} else if (pairing->expected.exchange && !queue->holding) {
+		seek_by_time(pairing, queue, line);
 	}
 	pair(pairing, queue, peek(pairing, queue), line);
 }

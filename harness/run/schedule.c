@@ -70,6 +70,7 @@ static bool try_orders(const struct schedule *schedule, const struct loaded_case
 	for_each_order(order) {
 		struct trial trial = {
 			.decoder = schedule->decoder,
+			.warn = schedule->warn,
 			.observe = evidence_add,
 			.observer_context = &job->evidence[order],
 		};

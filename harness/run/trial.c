@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "generators/base/staging.h"
+#include "harness/judge/recorded.h"
 #include "harness/judge/shown.h"
+#include "harness/run/recording.h"
 
 enum {
 	BYTES_FOR_EACH_TIMEOUT = 256 << 10,
@@ -76,6 +78,15 @@ static bool trial_of_twin(struct trial *trial, struct exhibit exhibit, const str
 	return ok;
 }
 
+static bool trial_of_recording(struct trial *trial, struct exhibit exhibit, const char *path,
+			       struct error *error)
+{
+	bool ok = expected_of_recording(&exhibit.expected, path, &exhibit.size, error) &&
+		  trial_of_file(trial, &exhibit, error);
+
+	return expected_release_recording(&exhibit.expected, error) && ok;
+}
+
 static bool write_and_try(struct trial *trial, const struct loaded_case *loaded,
 			  enum byte_order order, bool control, struct error *error)
 {
@@ -93,9 +104,13 @@ static bool write_and_try(struct trial *trial, const struct loaded_case *loaded,
 	if (!directory)
 		return false;
 	generation.path = path = xasprintf("%s/perf.data", directory);
-	ok = generate(&loaded->listing, &generation, error) &&
-	     case_write_companions(loaded, directory, error) &&
-	     trial_of_twin(trial, exhibit, &twin, error);
+	if (loaded->recording)
+		ok = recording_write_twin(loaded->recording, order, path, trial->warn, error) &&
+		     trial_of_recording(trial, exhibit, path, error);
+	else
+		ok = generate(&loaded->listing, &generation, error) &&
+		     case_write_companions(loaded, directory, error) &&
+		     trial_of_twin(trial, exhibit, &twin, error);
 	twin_release(&twin);
 	remove_tree(directory);
 	free(path);

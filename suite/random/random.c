@@ -40,16 +40,39 @@ static const struct era {
 
 /* These are made to agree with the rest of the file, here or by the scaffold. */
 static const char *const settled_lines[] = {
-	"attr", "sample", "feature", "feature.nrcpus", "feature.group_desc", "feature.cpu_pmu_caps",
-	"feature.event_desc", "feature.compressed", "feature.dir_format",
+	"attr",
+	"sample",
+	"feature",
+	"feature.nrcpus",
+	"feature.group_desc",
+	"feature.cpu_pmu_caps",
+	"feature.event_desc",
+	"feature.compressed",
+	"feature.dir_format",
 };
 
 /* Random bytes are no valid content for these, or they change what a tool makes of the file. */
 static const char *const wild_lines[] = {
-	"*unknown", "*tracing_data", "*auxtrace", "auxtrace_info", "feature.bpf_*", "feature.arch",
-	"*stat", "feature.branch_stack", "id_index", "event_update", "feature.cpu_domain_info",
-	"feature.numa_topology", "header_event_type", "finished_*", "stat_*", "schedstat_*",
+	"*unknown",
+	"*tracing_data",
+	"*auxtrace",
+	"auxtrace_info",
+	"feature.bpf_*",
+	"feature.arch",
+	"*stat",
+	"feature.branch_stack",
+	"id_index",
+	"event_update",
+	"feature.cpu_domain_info",
+	"feature.numa_topology",
+	"header_event_type",
+	"finished_*",
+	"stat_*",
+	"schedstat_*",
 };
+
+/* perf record sends these down a pipe as other records, or not at all. */
+static const char *const file_lines[] = { "feature.build_id", "feature.cache", "feature.hybrid_topology" };
 
 struct maker {
 	struct dice dice;
@@ -58,7 +81,7 @@ struct maker {
 	uint64_t read_format, time;
 	struct listing *listing;
 	struct recording recording;
-	struct selection focus;
+	struct selection used;
 	struct arena drafts;
 	struct buffer bytes;
 	struct error *error;
@@ -106,11 +129,13 @@ static bool keep(struct maker *maker, const struct key *key, struct node default
 	if (feature)
 		value_add_string(&maker->drafts, given, "name", key->name);
 	if (!strcmp(key->name, "unknown"))
-		value_add_copy(&maker->drafts, given, "number", value_member(defaults.value, "number"));
-	if (!item_encode(given, defaults.value, maker->pipe, &context, &maker->bytes, &item, &line, maker->error))
+		value_add_copy(&maker->drafts, given, "number",
+			       value_member(defaults.value, "number"));
+	if (!item_encode(given, defaults.value, maker->pipe, &context, &maker->bytes, &item, &line,
+			 maker->error))
 		return fail_within(maker->error, "%s", key->path);
 	recording_learn(&maker->recording, line.value);
-	selection_mark(&maker->focus, key, SELECTED);
+	selection_mark(&maker->used, key, SELECTED);
 	return listing_keep(maker->listing, line.value, maker->error);
 }
 
@@ -120,7 +145,8 @@ static uint64_t roll_sample_type(struct maker *maker, bool several)
 
 	if (type & SAMPLE_WEIGHT_STRUCT)
 		type &= ~(uint64_t)SAMPLE_WEIGHT;
-	return type | (several ? SAMPLE_IDENTIFIER : 0) | (maker->wild ? 0 : SAMPLE_TIME | SAMPLE_TID);
+	return type | (several ? SAMPLE_IDENTIFIER : 0) |
+	       (maker->wild ? 0 : SAMPLE_TIME | SAMPLE_TID);
 }
 
 static bool add_attr(struct maker *maker, unsigned event, bool several)
@@ -139,8 +165,7 @@ static bool add_attr(struct maker *maker, unsigned event, bool several)
 	    type & SAMPLE_BRANCH_STACK ? (filter & ~(uint64_t)NOT_SAMPLED) | SAMPLE_BRANCH_ANY : 0);
 	set(attr, "sample_regs_user", (roll(&maker->dice) & registers) | 1);
 	set(attr, "sample_regs_intr", (roll(&maker->dice) & registers) | 1);
-	array_in(attr, "ids").value->first = NULL;
-	array_in(attr, "ids").value->last = NULL;
+	value_remove(attr.value, "ids");
 	append(array_in(attr, "ids"), event_id(event));
 	return keep(maker, key, attr);
 }
@@ -151,7 +176,8 @@ static bool add_attrs(struct maker *maker)
 	unsigned count = can_identify ? (unsigned)roll_between(&maker->dice, 1, MOST_EVENTS) : 1;
 
 	/* perf needs the ids to tell whose counts it reads. */
-	maker->read_format = (roll(&maker->dice) & maker->era->read_format) | (maker->wild ? 0 : FORMAT_ID);
+	maker->read_format =
+		(roll(&maker->dice) & maker->era->read_format) | (maker->wild ? 0 : FORMAT_ID);
 	for (unsigned event = 0; event < count; event++)
 		if (!add_attr(maker, event, count > 1))
 			return false;
@@ -174,7 +200,8 @@ static bool add_machine(struct maker *maker)
 
 	set(cpus, "available", RANDOM_CPU_COUNT);
 	set(cpus, "online", roll_between(&maker->dice, 1, RANDOM_CPU_COUNT));
-	add_capability(array_in(pmu, "caps"), "branch_counter_nr", roll_between(&maker->dice, MOST_EVENTS, 64 / width));
+	add_capability(array_in(pmu, "caps"), "branch_counter_nr",
+		       roll_between(&maker->dice, MOST_EVENTS, 64 / width));
 	add_capability(array_in(pmu, "caps"), "branch_counter_width", width);
 	return keep(maker, key_find("feature.nrcpus"), cpus) &&
 	       (!(maker->era->branch_sample_type & SAMPLE_BRANCH_COUNTERS) ||
@@ -186,7 +213,8 @@ static bool add_features(struct maker *maker, bool word_32)
 	for (uint64_t left = roll_between(&maker->dice, 0, MOST_FEATURES); left; left--) {
 		const struct key *key = roll_child(maker, key_find("feature"));
 
-		if (selection_of(&maker->focus, key) ||
+		if (selection_of(&maker->used, key) ||
+ (maker->pipe && !maker->wild && matches_any(file_lines, ARRAY_SIZE(file_lines), key)) ||
 		    (maker->pipe && word_32 && key == key_find("feature.mem_topology")))
 			continue;
 		if (!keep(maker, key, draft(maker, key)))
@@ -195,25 +223,32 @@ static bool add_features(struct maker *maker, bool word_32)
 	return true;
 }
 
-static void settle_registers(struct maker *maker, struct node sample, const char *key, uint64_t mask)
+static void settle_registers(struct maker *maker, struct node sample, const char *key,
+			     uint64_t mask)
 {
 	for (int left = __builtin_popcountll(mask); left; left--)
 		append(array_in(object_in(sample, key), "regs"), roll(&maker->dice));
 }
 
-/* Counts belong to events of the file, and only ever rise. */
+/* A count belongs to an event of the file, and only ever rises. */
+static void settle_count(const struct maker *maker, struct node count, uint64_t id)
+{
+	set(count, "id", id);
+	if (!maker->wild)
+		set(count, "value", maker->time);
+}
+
 static void settle_counts(struct maker *maker, struct node counts, uint64_t id)
 {
-	struct node members = array_in(counts, "cntr");
+	struct node member;
 
-	members.value->last = members.value->first;
-	if (members.value->first)
-		members.value->first->next = NULL;
-	for (struct node member = counts; member.value; member.value = member.value == counts.value ? members.value->first : NULL) {
-		set(member, "id", id);
-		if (!maker->wild)
-			set(member, "value", maker->time);
-	}
+	settle_count(maker, counts, id);
+	if (maker->wild)
+		return;
+	value_remove(counts.value, "cntr");
+	member = append_object(array_in(counts, "cntr"));
+	settle_count(maker, member, id);
+	set(member, "lost", roll(&maker->dice));
 }
 
 static bool add_record(struct maker *maker, const struct key *key)
@@ -229,7 +264,8 @@ static bool add_record(struct maker *maker, const struct key *key)
 	set(identity, "id", event_id(index));
 	set(identity, "time", maker->time);
 	if (sample || key == key_find("read"))
-		settle_counts(maker, object_in(record, sample ? "read" : "values"), event_id(index));
+		settle_counts(maker, object_in(record, sample ? "read" : "values"),
+			      event_id(index));
 	if (sample) {
 		settle_registers(maker, record, "regs_user", event->sample_regs_user);
 		settle_registers(maker, record, "regs_intr", event->sample_regs_intr);
@@ -264,7 +300,8 @@ static bool roll_form(struct maker *maker, struct node form)
 	set(form, "word", word_32 ? 32 : 64);
 	if (one_in(&maker->dice, 6)) {
 		set_text(form, "compress", "compressed%s", one_in(&maker->dice, 2) ? "2" : "");
-		set(form, "frame", one_in(&maker->dice, 2) ? roll_between(&maker->dice, 16, 400) : 0);
+		set(form, "frame",
+		    one_in(&maker->dice, 2) ? roll_between(&maker->dice, 16, 400) : 0);
 	}
 	return word_32;
 }
@@ -273,24 +310,30 @@ bool random_listing(struct listing *listing, uint64_t seed, uint64_t index, bool
 		    struct error *error)
 {
 	struct maker maker = { .dice = { seed }, .wild = wild, .listing = listing, .error = error };
-	struct node file = begin_case(listing, "sample", "Random listing %" PRIu64 " of seed %" PRIu64, index, seed);
+	struct node file = begin_case(listing, "*", "Random listing %" PRIu64 " of seed %" PRIu64,
+				      index, seed);
 	bool word_32, ok;
 
+	/* It is about whatever a decoder shows. */
+	value_remove(listing->lines[0], "focus");
 	maker.dice.state = roll(&maker.dice) ^ index;
 	maker.dice.state = roll(&maker.dice);
 	maker.era = &eras[roll(&maker.dice) % ARRAY_SIZE(eras)];
 	word_32 = roll_form(&maker, object_in(file, "form"));
-	ok = add_attrs(&maker) && add_machine(&maker) && add_features(&maker, word_32) && add_records(&maker);
+	ok = add_attrs(&maker) && add_machine(&maker) && add_features(&maker, word_32) &&
+	     add_records(&maker);
 	recording_release(&maker.recording);
-	selection_release(&maker.focus);
+	selection_release(&maker.used);
 	arena_release(&maker.drafts);
 	buffer_release(&maker.bytes);
 	return ok;
 }
 
-static bool build_case(const struct test_case *test_case, struct listing *listing, struct error *error)
+static bool build_case(const struct test_case *test_case, struct listing *listing,
+		       struct error *error)
 {
-	return random_listing(listing, *(const uint64_t *)test_case->source, test_case->parameter, false, error);
+	return random_listing(listing, *(const uint64_t *)test_case->source, test_case->parameter,
+			      false, error);
 }
 
 struct test_case *random_cases(uint64_t seed, size_t count, struct arena *arena)
@@ -303,7 +346,9 @@ struct test_case *random_cases(uint64_t seed, size_t count, struct arena *arena)
 
 		snprintf(name, sizeof(name), "random/%zu", i);
 		cases[i] = (struct test_case){ .name = arena_copy(arena, name, strlen(name)),
-					       .build = build_case, .source = source, .parameter = i };
+					       .build = build_case,
+					       .source = source,
+					       .parameter = i };
 	}
 	return cases;
 }

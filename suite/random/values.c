@@ -78,8 +78,12 @@ static const struct bounds plausible_bounds[] = {
 
 /* A layout takes these if they are there, or else another form. */
 static const char *const optional_keys[] = {
-	"*.mask64",	       "id_index.guests",	    "time_conv.time_cycles",
-	"time_conv.time_mask", "time_conv.cap_*",	    "feature.cpu_topology.cpus",
+	"*.mask64",
+	"id_index.guests",
+	"time_conv.time_cycles",
+	"time_conv.time_mask",
+	"time_conv.cap_*",
+	"feature.cpu_topology.cpus",
 	"feature.cpu_topology.dies",
 };
 
@@ -95,7 +99,8 @@ static const struct bounds *bounds_of(const struct key *key, bool wild)
 {
 	const struct bounds *bounds = search(format_bounds, ARRAY_SIZE(format_bounds), key);
 
-	return bounds || wild ? bounds : search(plausible_bounds, ARRAY_SIZE(plausible_bounds), key);
+	return bounds || wild ? bounds :
+				search(plausible_bounds, ARRAY_SIZE(plausible_bounds), key);
 }
 
 static bool is_optional(const struct key *key)
@@ -127,13 +132,14 @@ static void add_span(struct dice *dice, struct node parent, const char *name, co
 		if (key->type == VALUE_BYTES)
 			bytes[i] = (uint8_t)roll(dice);
 		else
-			bytes[i] = (uint8_t)(wild ? roll_between(dice, 1, 255) : roll_between(dice, 'a', 'z'));
+			bytes[i] = (uint8_t)(wild ? roll_between(dice, 1, 255) :
+						    roll_between(dice, 'a', 'z'));
 	}
 	value_add_span(parent.arena, parent.value, name, key->type, (struct span){ bytes, size });
 }
 
-static void add_value(struct dice *dice, struct node parent, const char *name, const struct key *key,
-		      bool wild)
+static void add_value(struct dice *dice, struct node parent, const char *name,
+		      const struct key *key, bool wild)
 {
 	const struct bounds *bounds = key_is_field(key) ? bounds_of(key, wild) : NULL;
 	uint64_t number;
@@ -147,7 +153,8 @@ static void add_value(struct dice *dice, struct node parent, const char *name, c
 	else if (key->type == VALUE_NUMBER)
 		number = roll_number(dice, key->width);
 	else
-		number = roll_between(dice, !wild, key->type == VALUE_TEXT ? LONGEST_TEXT : LONGEST_BYTES);
+		number = roll_between(dice, !wild,
+				      key->type == VALUE_TEXT ? LONGEST_TEXT : LONGEST_BYTES);
 	if (key->type == VALUE_NUMBER)
 		set(parent, name, number);
 	else
@@ -156,7 +163,8 @@ static void add_value(struct dice *dice, struct node parent, const char *name, c
 
 static uint64_t roll_length(struct dice *dice, const struct key *key, bool wild)
 {
-	if (key == key_find("feature.cpu_topology.cpus") || key == key_find("feature.cpu_topology.die_ids"))
+	if (key == key_find("feature.cpu_topology.cpus") ||
+	    key == key_find("feature.cpu_topology.die_ids"))
 		return RANDOM_CPU_COUNT;
 	if (key == key_find("id_index.guests") || (!wild && !strncmp(key->name, "mask", 4)))
 		return 1;

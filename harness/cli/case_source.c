@@ -1,0 +1,112 @@
+#include "harness/cli/case_source.h"
+
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+#include "generators/listing/parse.h"
+#include "harness/cli/terminal.h"
+#include "harness/run/recording.h"
+#include "suite/cases/builder.h"
+#include "suite/random/random.h"
+
+enum {
+	MOST_RANDOM_CASES = 1000000
+};
+
+#define FIELD(member) offsetof(struct case_source, member)
+
+const struct cli_option case_source_options[] = {
+	{ "random", .value = "N", .help = "Use this many random listings in place of the suite",
+	  .parse = option_unsigned, .offset = FIELD(random), .least = 1,
+	  .most = MOST_RANDOM_CASES },
+	{ "seed", .value = "S", .help = "Choose the random listings (default: 0)",
+	  .parse = option_string, .offset = FIELD(seed) },
+	{ "file", .value = "FILE",
+	  .help = "Use a recording and its converted twin, held to the reference decoder's reading",
+	  .parse = option_string, .offset = FIELD(recording) },
+	{ "listing", .value = "LISTING", .help = "Use the twins of a listing of your own",
+	  .parse = option_string, .offset = FIELD(listing) },
+	{ 0 },
+};
+
+bool case_source_is_suite(const struct case_source *source)
+{
+	return !source->random && !source->recording && !source->listing;
+}
+
+static bool build_recording(const struct test_case *test_case, struct listing *listing,
+			    struct error *error)
+{
+	(void)test_case;
+	(void)error;
+	set_text(add_line(listing, "case"), "why",
+		 "A recording, and its conversion to the other byte order");
+	return true;
+}
+
+/* Only the cases of the suite must say what they are for. */
+static bool keep_line(void *context, struct value *line, struct error *error)
+{
+	struct listing *listing = context;
+
+	if (!listing->count && !value_has_kind(line, "case"))
+		set_text(add_line(listing, "case"), "why", "A listing");
+	return listing_keep(listing, line, error);
+}
+
+static bool build_listing(const struct test_case *test_case, struct listing *listing,
+			  struct error *error)
+{
+	const char *path = test_case->source;
+
+	return parse_lines_of_file(path, keep_line, listing, error) &&
+	       (listing->count || fail(error, EX_DATAERR, "%s: the listing is empty", path));
+}
+
+bool case_source_list(const struct case_source *source, struct arena *arena,
+		      struct test_case **cases, size_t *count, struct error *error)
+{
+	struct test_case own = { "file/listing", .build = build_listing,
+				 .source = source->listing };
+	const struct test_case *list = &own;
+	uint64_t seed = 0;
+
+	if (!!source->random + !!source->recording + !!source->listing > 1)
+		return fail(error, EX_USAGE, "give only one of --random, --file and --listing");
+	if (source->seed && !source->random)
+		return fail(error, EX_USAGE, "--seed needs --random N");
+	if (source->seed && !parse_bounded(source->seed, 0, UINT64_MAX, &seed, error))
+		return fail_within(error, "--seed");
+	*count = source->random ? source->random : 1;
+	if (source->random) {
+		*cases = random_cases(seed, *count, arena);
+		return true;
+	}
+	if (source->recording)
+		own = (struct test_case){ "file/recording", .build = build_recording,
+					  .recording = source->recording };
+	else if (!source->listing)
+		list = suite_cases(count);
+	*cases = arena_copy(arena, list, *count * sizeof(*list));
+	return !source->recording || recording_check(source->recording, print_warning, error);
+}
+
+void case_source_describe(const struct case_source *source, struct results *results)
+{
+	const char *path = source->recording ? source->recording : source->listing;
+	struct buffer options = { 0 };
+	char *rerun;
+
+	if (source->random) {
+		buffer_printf(&options, " --random %u --seed ", source->random);
+		buffer_add_shell_word(&options, source->seed ? source->seed : "0");
+	} else if (path) {
+		buffer_add_string(&options, source->recording ? " --file " : " --listing ");
+		buffer_add_shell_word(&options, path);
+	}
+	results->authority = source->recording ? AUTHORITY_REFERENCE : AUTHORITY_LISTING;
+	rerun = xasprintf("%s%s", results->rerun, buffer_string(&options));
+	free(results->rerun);
+	results->rerun = rerun;
+	buffer_release(&options);
+}

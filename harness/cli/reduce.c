@@ -1,0 +1,207 @@
+#include "harness/reduce/reduce.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "generators/base/output.h"
+#include "generators/base/staging.h"
+#include "generators/base/text.h"
+#include "generators/listing/print.h"
+#include "harness/cli/case_choice.h"
+#include "harness/cli/case_source.h"
+#include "harness/cli/command.h"
+#include "harness/cli/decoder_choice.h"
+#include "harness/cli/terminal.h"
+
+struct settings {
+	struct decoder_choice decoder;
+	struct case_source source;
+	struct case_choice cases;
+	const char *fields;
+	const char *directory;
+};
+
+struct work {
+	const struct settings *settings;
+	char *const *program;
+	struct arena case_arena;
+	struct test_case *cases;
+	size_t case_count;
+	struct selection fields;
+	struct chosen_decoder chosen;
+	struct loaded_case failing;
+	const char *name; /* of that case */
+	struct symptom symptom;
+	struct reduction reduction;
+	struct staging staging;
+};
+
+#define FIELD(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "field", .value = "KEYS", .help = "Keep a failure of these fields, rather than the first",
+	  .parse = option_string, .offset = FIELD(fields) },
+	{ "output", 'o', "DIR", "Write the listing and its twins into this new directory",
+	  option_string, FIELD(directory), .required = true },
+	{ 0 },
+};
+
+static bool prepare(struct work *work, struct error *error)
+{
+	const struct settings *settings = work->settings;
+	struct stat status;
+
+	if (!strcmp(settings->directory, "-"))
+		return fail(error, EX_USAGE, "--output: a directory cannot go to standard output");
+	if (!lstat(settings->directory, &status))
+		return fail(error, EX_CANTCREAT, "%s: it exists; name a new directory",
+			    settings->directory);
+	if (settings->fields && !selection_add(&work->fields, settings->fields, error))
+		return fail_within(error, "--field");
+	return case_source_list(&settings->source, &work->case_arena, &work->cases,
+				&work->case_count, error) &&
+	       case_choice_apply(&settings->cases, work->cases, &work->case_count, error) &&
+	       staging_begin(&work->staging, settings->directory, error) &&
+	       chosen_decoder_open(&work->chosen, &settings->decoder, work->program, error);
+}
+
+static bool find_failure(struct work *work, struct error *error)
+{
+	for (size_t i = 0; i < work->case_count; i++) {
+		work->name = work->cases[i].name;
+		progress_show("Looking for a failure: %s", work->name);
+		case_release(&work->failing);
+		if (!case_load(&work->cases[i], &work->failing, error) ||
+		    !symptom_find(&work->symptom, &work->chosen.decoder, &work->failing,
+				  &work->fields, error))
+			return false;
+		if (work->symptom.verdict)
+			return true;
+	}
+	return fail(error, EX_DATAERR, "nothing to reduce: the decoder does not fail%s",
+		    work->settings->fields ? " on these fields" : "");
+}
+
+static void show_progress(size_t trials, size_t lines)
+{
+	progress_show("Reducing: trial %zu, %zu lines", trials, lines);
+}
+
+static bool write_text(const char *directory, const char *name, struct buffer *text,
+		       struct error *error)
+{
+	char *path = xasprintf("%s/%s", directory, name);
+	bool ok = write_file(path, span_of_buffer(text), error);
+
+	buffer_release(text);
+	free(path);
+	return ok;
+}
+
+static bool write_twin(const struct listing *listing, const char *directory, enum byte_order order,
+		       struct error *error)
+{
+	char *path = xasprintf("%s/%s.data", directory, order_name(order));
+	struct buffer expected = { 0 };
+	struct twin twin = { 0 };
+	bool ok = generate(listing,
+			   &(struct generation){ .path = path, .order = order, .expected = &twin },
+			   error);
+
+	for (size_t i = 0; order == ORDER_LE && i < twin.count; i++)
+		print_line(&expected, twin.lines[i].value);
+	twin_release(&twin);
+	free(path);
+	return (order != ORDER_LE || write_text(directory, "expected.jsonl", &expected, error)) &&
+	       ok;
+}
+
+static bool write_result(struct work *work, struct error *error)
+{
+	const struct loaded_case *smallest = &work->reduction.smallest;
+	const char *directory = work->staging.path;
+	struct buffer text = { 0 };
+
+	if (mkdir(directory, 0777))
+		return fail_errno(error, EX_CANTCREAT, "%s", work->settings->directory);
+	listing_print(&text, &smallest->listing);
+	return write_text(directory, "listing.jsonl", &text, error) &&
+	       write_twin(&smallest->listing, directory, ORDER_LE, error) &&
+	       write_twin(&smallest->listing, directory, ORDER_BE, error) &&
+	       case_write_companions(smallest, directory, error) &&
+	       staging_commit(&work->staging, error);
+}
+
+static bool print_summary(const struct work *work, struct error *error)
+{
+	const struct listing *listing = &work->reduction.smallest.listing;
+	char *path = xasprintf("%s/listing.jsonl", work->settings->directory);
+	char *failure = symptom_describe(&work->symptom);
+	struct results results = { 0 };
+	struct buffer text = { 0 };
+
+	decoder_choice_set_rerun(&work->settings->decoder, work->program, &results);
+	case_source_describe(&(struct case_source){ .listing = path }, &results);
+	buffer_printf(&text, "%s: the decoder %s. After %zu trials this is left:\n\n", work->name,
+		      failure, work->reduction.trials);
+	for (size_t i = 1; i < listing->count; i++) {
+		buffer_add_string(&text, "  ");
+		print_line(&text, listing->lines[i]);
+	}
+	buffer_printf(&text, "\nrerun: %s%s%s\n", results.rerun, results.rerun_tail ? " " : "",
+		      results.rerun_tail ? results.rerun_tail : "");
+	results_release(&results);
+	free(failure);
+	free(path);
+	return print_and_release(&text, error);
+}
+
+static bool run(void *settings, const struct arguments *arguments, struct error *error)
+{
+	struct work work = { .settings = settings, .program = arguments->program };
+	bool ok;
+
+	work.reduction = (struct reduction){ &work.chosen.decoder, &work.symptom,
+					     .progress = show_progress };
+	ok = prepare(&work, error) && find_failure(&work, error) &&
+	     reduce_case(&work.reduction, &work.failing, error) && write_result(&work, error) &&
+	     print_summary(&work, error);
+	staging_end(&work.staging);
+	case_release(&work.reduction.smallest);
+	symptom_release(&work.symptom);
+	case_release(&work.failing);
+	chosen_decoder_close(&work.chosen);
+	selection_release(&work.fields);
+	arena_release(&work.case_arena);
+	return ok;
+}
+
+static const struct option_group groups[] = {
+	{ decoder_choice_options, FIELD(decoder) },
+	{ case_source_options, FIELD(source) },
+	{ case_choice_options, FIELD(cases) },
+	{ options, 0 },
+	{ 0 },
+};
+
+const struct command reduce_command = {
+	.name = "reduce",
+	.summary = "Shrink a failure to the smallest files that still show it",
+	.usage = "[OPTION]... -o DIR -- COMMAND...\n"
+		 "[OPTION]... -o DIR --perf PATH\n"
+		 "[OPTION]... -o DIR --decoder NAME[:VARIANT] [-- TOOL]",
+	.description =
+		"Takes the options of a failing run, and its first case that fails. It removes "
+		"lines, array elements and keys for as long as the decoder fails in the same way: "
+		"the same verdict and field, and the other twin still sound if it was.\n\n"
+		"DIR gets listing.jsonl, expected.jsonl, le.data and be.data. Host names, paths and "
+		"command lines are gone from them unless they are the cause.",
+	.examples = "# A case of the suite\n"
+		    "perfconform reduce --perf perf --only 'branch/*' -o report\n"
+		    "# A recording of your own\n"
+		    "perfconform reduce --file perf.data -o report -- ./my-parser\n",
+	.groups = groups,
+	.settings_size = sizeof(struct settings),
+	.takes_program = true,
+	.run = run,
+};

@@ -1,0 +1,178 @@
+#include "harness/judge/recorded.h"
+
+#include <stdlib.h>
+
+#include "generators/format/item.h"
+#include "generators/format/keys.h"
+#include "generators/reader.h"
+#include "harness/judge/backlog.h"
+
+/* How many records of one time are tried for the one that a decoder means. */
+enum {
+	TIE_LIMIT = 16
+};
+
+struct cursor {
+	uint64_t total, read; /* lines of this kind */
+	struct reader *reader;
+	struct backlog backlog;
+	const struct line *latest;
+	uint64_t ordinal; /* of the latest */
+	struct line reloaded;
+	struct arena arena;
+};
+
+struct recorded {
+	char *path;
+	struct error error;	 /* the first */
+	struct cursor cursors[]; /* by the key index of a kind */
+};
+
+static struct cursor *cursor_of(struct recorded *recorded, const char *kind)
+{
+	return &recorded->cursors[key_child(key_root(), kind)->index];
+}
+
+static const struct line *read_on(struct recorded *recorded, struct cursor *cursor,
+				  const char *kind)
+{
+	cursor->latest = NULL;
+	if (cursor->read == cursor->total || recorded->error.status)
+		return NULL;
+	if (!cursor->reader) {
+		cursor->reader = reader_open(recorded->path, NULL, &recorded->error);
+		if (!cursor->reader)
+			return NULL;
+		reader_only_kind(cursor->reader, key_child(key_root(), kind)->name);
+	}
+	cursor->ordinal = cursor->read++;
+	cursor->latest = reader_next(cursor->reader);
+	if (!cursor->latest)
+		fail(&recorded->error, EX_IOERR, "%s: it changed while the decoder ran",
+		     recorded->path);
+	return cursor->latest;
+}
+
+static const struct line *reload(struct recorded *recorded, struct cursor *cursor,
+				 const struct ticket *ticket)
+{
+	const struct item_context context = { reader_encoding(cursor->reader),
+					      reader_recording(cursor->reader), &cursor->arena };
+	struct waiting record;
+	struct item item;
+
+	cursor->latest = NULL;
+	if (!backlog_load(&cursor->backlog, ticket, &record, &recorded->error))
+		return NULL;
+	item = item_of_record(record.bytes, context.encoding.order, record.origin);
+	arena_reset(&cursor->arena);
+	if (item_decode(&item, &context, false, &cursor->reloaded, &recorded->error) != FIT_DAMAGED)
+		cursor->latest = &cursor->reloaded;
+	cursor->ordinal = record.ordinal;
+	return cursor->latest;
+}
+
+static const struct line *take(struct recorded *recorded, struct cursor *cursor,
+			       struct ticket *ticket)
+{
+	reload(recorded, cursor, ticket);
+	backlog_remove(&cursor->backlog, ticket);
+	return cursor->latest;
+}
+
+static const struct line *next_line(void *context, const char *kind)
+{
+	struct cursor *cursor = cursor_of(context, kind);
+	struct ticket *oldest = backlog_oldest(&cursor->backlog);
+
+	return oldest ? take(context, cursor, oldest) : read_on(context, cursor, kind);
+}
+
+static void put_back(struct recorded *recorded, struct cursor *cursor)
+{
+	struct waiting record = { 0, cursor->ordinal, cursor->latest->origin,
+				  cursor->latest->bytes };
+
+	time_of_line(cursor->latest->value, &record.time);
+	backlog_add(&cursor->backlog, &record, &recorded->error);
+}
+
+static const struct line *exchange_line(void *context, const char *kind, uint64_t time,
+					line_test *agrees, void *agrees_context)
+{
+	struct cursor *cursor = cursor_of(context, kind);
+	struct backlog *backlog = &cursor->backlog;
+	struct ticket *ticket = NULL;
+	size_t ties = 0;
+
+	put_back(context, cursor);
+	while (ties < TIE_LIMIT && (ticket = backlog_with_time(backlog, time, ticket))) {
+		if (reload(context, cursor, ticket) && agrees(agrees_context, cursor->latest)) {
+			backlog_remove(backlog, ticket);
+			return cursor->latest;
+		}
+		ties++;
+	}
+	/* Once a record has the time, another can only be next in the file. */
+	while (ties < TIE_LIMIT && read_on(context, cursor, kind)) {
+		uint64_t own = 0;
+
+		if (time_of_line(cursor->latest->value, &own) && own == time &&
+		    agrees(agrees_context, cursor->latest))
+			return cursor->latest;
+		put_back(context, cursor);
+		ties += own == time;
+		if (ties && own != time)
+			break;
+	}
+	ticket = backlog_with_time(backlog, time, NULL);
+	return ticket ? take(context, cursor, ticket) : next_line(context, kind);
+}
+
+static uint64_t ordinal_of_latest(void *context, const char *kind)
+{
+	return cursor_of(context, kind)->ordinal;
+}
+
+bool expected_of_recording(struct expected *expected, const char *path, uint64_t *size,
+			   struct error *error)
+{
+	struct recorded *recorded =
+		xcalloc(1, sizeof(*recorded) + key_count() * sizeof(struct cursor));
+	struct reader *reader = reader_open(path, NULL, error);
+	struct cursor *samples = cursor_of(recorded, "sample");
+
+	recorded->path = xstrdup(path);
+	*expected = (struct expected){ next_line, recorded, exchange_line, ordinal_of_latest };
+	*size = 0;
+	if (!reader)
+		return false;
+	reader_skim_samples(reader);
+	reader_next(reader);
+	for (const struct line *line; (line = reader_next(reader));) {
+		(line->value ? cursor_of(recorded, value_string_of(line->value, "kind")) : samples)
+			->total++;
+		*size += line->bytes.size;
+	}
+	return reader_close(reader, error);
+}
+
+bool expected_release_recording(struct expected *expected, struct error *error)
+{
+	struct recorded *recorded = expected->context;
+	bool ok = !recorded->error.status;
+
+	if (!ok)
+		*error = recorded->error;
+	for (struct cursor *cursor = recorded->cursors; cursor < recorded->cursors + key_count();
+	     cursor++) {
+		if (cursor->reader)
+			ok &= reader_close(cursor->reader, error);
+		backlog_release(&cursor->backlog);
+		arena_release(&cursor->arena);
+	}
+	free(recorded->path);
+	free(recorded);
+	*expected = (struct expected){ 0 };
+	return ok;
+}

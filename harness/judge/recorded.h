@@ -1,0 +1,16 @@
+/*
+ * The right answer for a recording that has no listing: the reference decoder's
+ * reading, with a reader for each kind of line, so that nothing is held in memory.
+ */
+#ifndef HARNESS_JUDGE_RECORDED_H
+#define HARNESS_JUDGE_RECORDED_H
+
+#include "harness/judge/expected.h"
+
+/* Reads the recording through once. A damaged one is an error. `size` is of its lines' bytes. */
+bool expected_of_recording(struct expected *expected, const char *path, uint64_t *size,
+			   struct error *error);
+/* Fails if any of the answer could not be had, which voids the verdict. */
+bool expected_release_recording(struct expected *expected, struct error *error);
+
+#endif

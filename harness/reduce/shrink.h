@@ -1,0 +1,19 @@
+/*
+ * Takes out of a listing whatever a test can do without: lines, then array elements
+ * and keys, then bits of the attrs' masks; and blanks the text that is left. It goes
+ * round until nothing more comes out.
+ */
+#ifndef HARNESS_REDUCE_SHRINK_H
+#define HARNESS_REDUCE_SHRINK_H
+
+#include "generators/listing/listing.h"
+
+/* Sets *passed. Returning false stops the work. */
+typedef bool listing_test(void *context, bool *passed, struct error *error);
+
+/* The listing starts with its "case" and "file" lines, and passes the test. It is changed in place.
+ */
+bool shrink_listing(struct listing *listing, listing_test *test, void *context,
+		    struct error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* A user's recording as a pair of twins: itself, and its conversion to the other byte order. */
+#ifndef HARNESS_RUN_RECORDING_H
+#define HARNESS_RUN_RECORDING_H
+
+#include "generators/base/error.h"
+#include "generators/format/bytes.h"
+
+/* Reads it through, so that damage is reported before any decoder is blamed. */
+bool recording_check(const char *recording, warning_handler *warn, struct error *error);
+/* Writes one twin at `path`. What a conversion must leave out, it warns of. */
+bool recording_write_twin(const char *recording, enum byte_order order, const char *path,
+			  warning_handler *warn, struct error *error);
+
+#endif
