@@ -72,7 +72,8 @@ static const char *const wild_lines[] = {
 };
 
 /* perf record sends these down a pipe as other records, or not at all. */
-static const char *const file_lines[] = { "feature.build_id", "feature.cache", "feature.hybrid_topology" };
+static const char *const file_lines[] = { "feature.build_id", "feature.cache",
+					  "feature.hybrid_topology" };
 
 struct maker {
 	struct dice dice;
@@ -214,7 +215,8 @@ static bool add_features(struct maker *maker, bool word_32)
 		const struct key *key = roll_child(maker, key_find("feature"));
 
 		if (selection_of(&maker->used, key) ||
- (maker->pipe && !maker->wild && matches_any(file_lines, ARRAY_SIZE(file_lines), key)) ||
+		    (maker->pipe && !maker->wild &&
+		     matches_any(file_lines, ARRAY_SIZE(file_lines), key)) ||
 		    (maker->pipe && word_32 && key == key_find("feature.mem_topology")))
 			continue;
 		if (!keep(maker, key, draft(maker, key)))

@@ -199,7 +199,7 @@ TEST(a_seed_gives_the_same_listings_on_every_host)
 		buffer_release(&text);
 		listing_release(&listing);
 	}
-	assert_int_equal(hash, UINT64_C(0x0));
+	assert_int_equal(hash, UINT64_C(0x15737904aa3308b8));
 }
 
 int main(void)
