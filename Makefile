@@ -45,4 +45,4 @@ $(BUILD)/perfconform: $(call objects_of,harness/cli/main.c) $(LIBRARY)
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)
