@@ -37,8 +37,8 @@ static const struct dumped {
 } dumped[] = {
 	/* clang-format off */
 	{ "mmap", "misc pid tid addr len pgoff filename?", "--show-mmap-events", false },
-	{ "mmap2", "misc pid tid addr len pgoff maj min ino* prot flags filename?", "--show-mmap-events", false },
-	{ "mmap2", "build_id", NULL, true },
+	{ "mmap2", "pid tid addr len pgoff maj min ino* prot flags filename?", "--show-mmap-events", false },
+	{ "mmap2", "build_id misc", NULL, true },
 	{ "lost", "id lost", NULL, false },
 	{ "comm", "misc pid tid comm", "--show-task-events", false },
 	{ "exit", "pid ppid tid ptid", "--show-task-events", false },

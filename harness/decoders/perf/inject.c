@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "generators/base/staging.h"
-#include "generators/base/text.h"
+
 #include "generators/reader.h"
 #include "harness/decoders/perf/perf.h"
 #include "harness/decoders/perf/tool.h"
@@ -17,30 +17,37 @@ static const char rewritten[] =
 	"attr.size,attr.tail,feature.tracing_data,feature.build_id,feature.cmdline,"
 	"feature.event_desc,"
 	"feature.branch_stack,feature.group_desc,feature.auxtrace,feature.stat,feature.dir_format,"
+	"feature.sample_time,feature.e_machine,"
 	"feature.compressed,feature.unknown,finished_round,finished_init,header_event_type,"
 	"header_tracing_data,header_build_id,unknown";
 
-/* Features that an older perf takes from the host on which it runs. */
+/* An older perf takes all features from the host on which it runs, by design. */
 static const char probe_listing[] =
 	"{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
 	"{\"kind\":\"feature\",\"name\":\"cpudesc\",\"value\":\"probe\"}\n";
 
 static void list_copy(const struct session *session, const char *path)
 {
+	const struct task *task = session->task;
+	bool unordered = holds_directory(task);
 	struct error error = { 0 };
 	struct reader *reader = reader_open(path, NULL, &error);
 	const char *message = error.message;
 
+	if (unordered)
+		withdraw_records(task);
 	if (reader) {
 		for (const struct line *line; (line = reader_next(reader));)
-			session->task->take_line(session->task->context, line->value);
+			if (!unordered || value_has_kind(line->value, "attr") ||
+			    value_has_kind(line->value, "feature"))
+				task->take_line(task->context, line->value);
 		if (reader_close(reader, &error))
 			return;
 	}
 	/* The directory's name is random, and two runs should give one report. */
 	if (strstr(message, COPY_NAME))
 		message = strstr(message, COPY_NAME);
-	perf_conclude(session, DECODER_GARBLED, "it wrote a damaged file: %s", message);
+	perf_conclude(session, DECODER_REFUSED, "it wrote a damaged file: %s", message);
 }
 
 static bool copy_and_list(const struct session *session)

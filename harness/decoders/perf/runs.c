@@ -1,7 +1,4 @@
 /* The command lines. They let nothing of the host in, apart from what perf reads regardless. */
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "harness/decoders/perf/abilities.h"
 #include "harness/decoders/perf/routes.h"
 #include "harness/decoders/perf/scan.h"
@@ -32,34 +29,6 @@ bool run_header(const struct session *session, struct buffer *text)
 	    starts_with(span_of_buffer(text), "{:S}# feat offset~: 0\n# ========\n#\n$"))
 		return perf_capture(session, streaming, text);
 	return true;
-}
-
-/* Tells the judge that in this file perf cannot show lines of this kind at all. */
-static void withdraw_kind(const struct task *task, const char *kind)
-{
-	struct arena arena = { 0 };
-	struct value *line = value_new_line(&arena, "unseen");
-
-	value_add_string(&arena, line, "of", kind);
-	task->take_line(task->context, line);
-	arena_release(&arena);
-}
-
-static void withdraw_records(const struct task *task)
-{
-	for_each_key(kind, key_root())
-		if (strcmp(kind->name, "attr") != 0 && strcmp(kind->name, "feature") != 0)
-			withdraw_kind(task, kind->name);
-}
-
-static bool holds_directory(const struct task *task)
-{
-	char *path = xasprintf("%s/perf.data", task->directory);
-	struct stat status;
-	bool directory = !stat(path, &status) && S_ISDIR(status.st_mode);
-
-	free(path);
-	return directory;
 }
 
 /* perf refuses to print a column that the events lack. */

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
@@ -74,6 +75,33 @@ bool perf_capture(const struct session *session, const char *arguments, struct b
 	if (text->size > LONGEST_CAPTURE)
 		perf_conclude(session, DECODER_GARBLED, "flooded its output");
 	return true;
+}
+
+void withdraw_kind(const struct task *task, const char *kind)
+{
+	struct arena arena = { 0 };
+	struct value *line = value_new_line(&arena, "unseen");
+
+	value_add_string(&arena, line, "of", kind);
+	task->take_line(task->context, line);
+	arena_release(&arena);
+}
+
+void withdraw_records(const struct task *task)
+{
+	for_each_key(kind, key_root())
+		if (strcmp(kind->name, "attr") != 0 && strcmp(kind->name, "feature") != 0)
+			withdraw_kind(task, kind->name);
+}
+
+bool holds_directory(const struct task *task)
+{
+	char *path = xasprintf("%s/perf.data", task->directory);
+	struct stat status;
+	bool directory = !stat(path, &status) && S_ISDIR(status.st_mode);
+
+	free(path);
+	return directory;
 }
 
 static bool keep_line(void *lines, const struct value *line)

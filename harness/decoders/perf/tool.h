@@ -30,6 +30,13 @@ static inline bool perf_finished(const struct session *session)
 void perf_conclude(const struct session *session, enum conclusion_kind kind, const char *format,
 		   ...) PRINTF_LIKE(3, 4);
 
+/* These tell the judge that in this file perf cannot show such lines at all. */
+void withdraw_kind(const struct task *task, const char *kind);
+void withdraw_records(const struct task *task);
+
+/* Whether the recording is a directory, whose files perf takes in any order. */
+bool holds_directory(const struct task *task);
+
 /* A session on files of our own. What is decoded goes to `lines`. */
 struct probe {
 	struct session session;
