@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "generators/base/staging.h"
-
 #include "generators/reader.h"
 #include "harness/decoders/perf/perf.h"
 #include "harness/decoders/perf/tool.h"

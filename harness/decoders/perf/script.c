@@ -87,7 +87,8 @@ static void add_counter_words(struct pending *sample, struct value *branches)
 
 	for (struct value *branch = value_first(branches); branch && word;
 	     branch = branch->next, word = word->next)
-		set_number(&sample->arena, branch, "counter_word", word->number);
+		if (branch->type == VALUE_OBJECT)
+			set_number(&sample->arena, branch, "counter_word", word->number);
 }
 
 static void merge_branches(struct pending *sample, bool plugin)
