@@ -11,6 +11,7 @@ extern const struct command list_command;
 extern const struct command explain_command;
 extern const struct command run_command;
 extern const struct command reduce_command;
+extern const struct command report_command;
 extern const struct command help_command;
 
 /* clang-format off */
@@ -22,6 +23,7 @@ const struct command *const commands[] = {
 	&list_command,
 	&explain_command,
 	&reduce_command,
+	&report_command,
 	&help_command,
 	NULL,
 };

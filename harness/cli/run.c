@@ -78,15 +78,6 @@ static bool option_shard(const struct cli_option *option, const char *text, void
 	return ok;
 }
 
-static const char *format_names(size_t index)
-{
-	const struct report_format *format = report_formats;
-
-	for (; format->name && index; index--)
-		format++;
-	return format->name;
-}
-
 #define FIELD(member) offsetof(struct settings, member)
 
 static const struct cli_option options[] = {
@@ -102,7 +93,7 @@ static const struct cli_option options[] = {
 	  .parse = option_flag, .offset = FIELD(update_baseline) },
 	{ "format", .value = "FORMAT[=FILE]",
 	  .help = "Write this report to standard output or to a file; may be repeated",
-	  .parse = option_strings, .offset = FIELD(formats), .choices = format_names },
+	  .parse = option_strings, .offset = FIELD(formats), .choices = report_format_name },
 	{ "list-shown",
 	  .help = "Run no case, but list the fields that the decoder shows, and their share of all",
 	  .parse = option_flag, .offset = FIELD(list_shown) },

@@ -6,10 +6,21 @@
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
 
+/* clang-format off */
 const struct report_format report_formats[] = {
 	{ "text", write_text_report },
+	{ "tap", write_tap_report },
+	{ "junit", write_junit_report },
+	{ "json", write_json_report },
+	{ "markdown", write_markdown_report },
 	{ 0 },
 };
+/* clang-format on */
+
+const char *report_format_name(size_t index)
+{
+	return index < ARRAY_SIZE(report_formats) ? report_formats[index].name : NULL;
+}
 
 int report_status(const struct report *report)
 {

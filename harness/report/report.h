@@ -11,15 +11,23 @@ struct report {
 	bool colour; /* report_send() decides this for each destination */
 };
 
+typedef void report_writer(struct buffer *out, const struct report *report);
+
 struct report_format {
 	const char *name;
-	void (*write)(struct buffer *out, const struct report *report);
+	report_writer *write;
 };
 
 /* Up to a row with no name. The first is the default. */
 extern const struct report_format report_formats[];
+/* NULL past the last. */
+const char *report_format_name(size_t index);
 
-void write_text_report(struct buffer *out, const struct report *report);
+report_writer write_text_report, write_json_report, write_tap_report, write_junit_report,
+	write_markdown_report;
+/* The part of the text report that tells of one run's failures. */
+void write_text_findings(struct buffer *out, const struct report *report,
+			 const struct results *run);
 
 /* 0 if every run conforms, else 1. */
 int report_status(const struct report *report);

@@ -184,6 +184,16 @@ struct tally results_tally(const struct results *results, bool damaged)
 	return tally;
 }
 
+struct tally results_tally_all(const struct results *results)
+{
+	struct tally tally = { 0 };
+
+	for (size_t i = 0; i < results->case_count; i++)
+		for_each_order(order)
+			tally_add(&tally, &results->cases[i].outcomes[order]);
+	return tally;
+}
+
 bool results_conform(const struct results *results)
 {
 	struct tally intact = results_tally(results, false);

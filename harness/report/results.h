@@ -162,6 +162,9 @@ struct results {
 	char *corpus;	/* its version */
 	enum authority authority;
 	unsigned shard, shard_count; /* from 1; both 0 for a whole run */
+	/* In a shard, these tell which cases and orders the whole run has. */
+	size_t whole_case_count;
+	uint64_t whole_digest;
 	/* A shell command in two parts, between which further options can go. */
 	char *rerun, *rerun_tail;
 	char *stopped;	/* why cases were not run, or the one thing wrong with all of them */
@@ -217,6 +220,7 @@ struct tally {
 void tally_add(struct tally *tally, const struct outcome *outcome);
 /* Both orders of either the damaged cases or the rest. */
 struct tally results_tally(const struct results *results, bool damaged);
+struct tally results_tally_all(const struct results *results);
 
 /* Nothing fails the run, no baseline entry is stale, and something passed. */
 bool results_conform(const struct results *results);

@@ -1,8 +1,7 @@
 /* The report for people: each defect once, then the counts. */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "harness/report/findings.h"
+#include "harness/report/phrases.h"
 #include "harness/report/report.h"
 #include "harness/report/summary.h"
 #include "harness/report/wiring.h"
@@ -28,11 +27,6 @@ struct page {
 	const struct results *run;
 };
 
-static const char *plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 static void add_label(const struct page *page, struct label label)
 {
 	if (page->report->colour)
@@ -41,77 +35,9 @@ static void add_label(const struct page *page, struct label label)
 		buffer_add_string(page->out, label.text);
 }
 
-static void add_heading(const struct page *page)
-{
-	const struct results *run = page->run;
-
-	summary_add_decoder(page->out, run);
-	if (run->emulator)
-		buffer_printf(page->out, " (%s)", run->emulator);
-	if (run->authority == AUTHORITY_REFERENCE)
-		buffer_add_string(page->out, ", against the reference decoder's reading");
-	else if (run->corpus)
-		buffer_printf(page->out, ", corpus %s", run->corpus);
-	if (run->shard_count)
-		buffer_printf(page->out, ", shard %u/%u", run->shard, run->shard_count);
-	buffer_add_string(page->out, "\n\n");
-}
-
-static void add_dependence(struct buffer *out, const struct failure *failure)
-{
-	enum byte_order order = other_order(failure->order);
-	const struct outcome *twin = &failure->result->outcomes[order];
-	const char *how = "is misread differently";
-
-	if (failure_dependence(failure) == DEPENDENCE_UNKNOWN)
-		return;
-	if (failure_dependence(failure) == ORDER_INDEPENDENT)
-		how = "fails alike";
-	else if (twin->verdict == VERDICT_PASS)
-		how = "passes";
-	else if (twin->verdict == VERDICT_NOT_SHOWN)
-		how = "does not fail";
-	else if (!failure->miss)
-		how = "fails differently";
-	else if (!outcome_miss(twin, failure->miss->field))
-		how = "has this field right";
-	buffer_printf(out, "     %s: %s.data %s", dependence_names[failure_dependence(failure)],
-		      order_name(order), how);
-}
-
-static void add_bytes(struct buffer *out, const struct miss *miss)
-{
-	bool packed = miss->width && miss->width < 8 * miss->byte_count;
-
-	buffer_printf(out, "  %s at offset %#" PRIx64, packed ? "flag word" : "bytes",
-		      miss->offset);
-	if (miss->within)
-		buffer_printf(out, " of %s", miss->within);
-	buffer_add_char(out, ':');
-	for (unsigned i = 0; i < miss->byte_count; i++)
-		buffer_printf(out, " %02x", miss->bytes[i]);
-	if (packed && miss->width == 1)
-		buffer_printf(out, "   (bit %u)", miss->shift);
-	else if (packed)
-		buffer_printf(out, "   (bits %u-%u)", miss->shift, miss->shift + miss->width - 1);
-	buffer_add_char(out, '\n');
-}
-
 static void add_symptom(struct buffer *out, const struct failure *failure)
 {
-	const struct outcome *outcome = failure_outcome(failure);
-	const struct miss *miss = failure->miss;
-
-	if (!miss) {
-		buffer_add_string(out, verdict_names[outcome->verdict]);
-		if (outcome->detail)
-			buffer_printf(out, ": %s", outcome->detail);
-	} else {
-		buffer_printf(out, "%s   expected %s, got %s", miss->place, miss->expected,
-			      miss->got);
-		if (miss->count > 1)
-			buffer_printf(out, "   (and %" PRIu64 " more)", miss->count - 1);
-	}
+	phrase_symptom(out, failure);
 	buffer_add_char(out, '\n');
 }
 
@@ -170,11 +96,17 @@ static void add_finding(const struct page *page, const struct finding *finding)
 	add_label(page, labels[finding->standing]);
 	buffer_printf(out, " %s  %s.data  ", case_of(first), order_name(first->order));
 	summary_add_decoder(out, page->run);
-	add_dependence(out, first);
+	if (failure_dependence(first) != DEPENDENCE_UNKNOWN) {
+		buffer_add_string(out, "     ");
+		phrase_dependence(out, first);
+	}
 	buffer_add_string(out, "\n  ");
 	add_symptom(out, first);
-	if (first->miss && first->miss->byte_count)
-		add_bytes(out, first->miss);
+	if (first->miss && first->miss->byte_count) {
+		buffer_add_string(out, "  ");
+		phrase_bytes(out, first->miss);
+		buffer_add_char(out, '\n');
+	}
 	if (page->report->verbose && first->result->why)
 		buffer_printf(out, "  why: %s\n", first->result->why);
 	if (finding->cause)
@@ -255,34 +187,20 @@ static void add_not_shown(const struct page *page)
 		buffer_add_char(page->out, '\n');
 }
 
-static struct tally tally_all(const struct results *run)
-{
-	struct tally all = { 0 };
-
-	for (size_t i = 0; i < run->case_count; i++)
-		for_each_order(order)
-			tally_add(&all, &run->cases[i].outcomes[order]);
-	return all;
-}
-
 static void add_conclusion(const struct page *page, const struct tally *all)
 {
 	const struct results *run = page->run;
-	size_t known = all->standings[STANDING_KNOWN];
 	struct buffer *out = page->out;
 
 	add_label(page, results_conform(run) ? (struct label){ "PASS", green } :
 					       labels[STANDING_UNLISTED]);
-	buffer_printf(out, ": %zu of %zu file%s passed", all->verdicts[VERDICT_PASS], all->total,
-		      plural(all->total));
-	if (known)
-		buffer_printf(out, ", %zu failed as %s lists", known, run->baseline);
-	buffer_printf(out, "; %" PRIu64 " value%s compared\n", all->compared,
-		      plural(all->compared));
+	buffer_add_string(out, ": ");
+	phrase_conclusion(out, run);
+	buffer_add_char(out, '\n');
 	if (run->stopped)
 		buffer_printf(out, "  %s\n", run->stopped);
 	else if (!all->verdicts[VERDICT_PASS] && !all->failing)
-		buffer_add_string(out, "  a run in which nothing passes proves nothing\n");
+		buffer_add_string(out, "  " NOTHING_PASSED "\n");
 	if (run->stale_count || all->standings[STANDING_CHANGED] || all->standings[STANDING_FIXED])
 		buffer_printf(out, "  if the change is right, --update-baseline rewrites %s\n",
 			      run->baseline);
@@ -290,11 +208,12 @@ static void add_conclusion(const struct page *page, const struct tally *all)
 
 static void add_run(const struct page *page)
 {
-	struct tally all = tally_all(page->run);
+	struct tally all = results_tally_all(page->run);
 	/* A decoder that does not work at all has one fault, not one for each case. */
 	bool useless = page->run->stopped && strcmp(page->run->stopped, STOPPED_BY_INTERRUPT) != 0;
 
-	add_heading(page);
+	phrase_run(page->out, page->run);
+	buffer_add_string(page->out, "\n\n");
 	if (!useless || page->report->verbose) {
 		add_findings(page);
 		if (page->report->verbose)
@@ -303,6 +222,11 @@ static void add_run(const struct page *page)
 		buffer_add_char(page->out, '\n');
 	}
 	add_conclusion(page, &all);
+}
+
+void write_text_findings(struct buffer *out, const struct report *report, const struct results *run)
+{
+	add_findings(&(struct page){ out, report, run });
 }
 
 void write_text_report(struct buffer *out, const struct report *report)

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sha2.h>
 #include <stdlib.h>
 
 #include "generators/base/interrupt.h"
@@ -43,11 +44,31 @@ void results_name_decoder(struct results *results, const struct decoder *decoder
 	results->emulator = printable_copy(decoder->program.emulator);
 }
 
+/* Lets a merge see that shards were cut from the same cases and orders. */
+static void describe_whole(const struct schedule *schedule, struct results *results)
+{
+	const uint8_t skips[] = { schedule->skips[ORDER_LE], schedule->skips[ORDER_BE] };
+	uint8_t digest[SHA256_DIGEST_LENGTH];
+	SHA2_CTX context;
+
+	SHA256Init(&context);
+	SHA256Update(&context, skips, sizeof(skips));
+	for (size_t i = 0; i < schedule->case_count; i++)
+		SHA256Update(&context, (const uint8_t *)schedule->cases[i].name,
+			     strlen(schedule->cases[i].name) + 1);
+	SHA256Final(digest, &context);
+	for (size_t i = 0; i < sizeof(results->whole_digest); i++)
+		results->whole_digest = results->whole_digest << 8 | digest[i];
+	results->whole_case_count = schedule->case_count;
+}
+
 /* Shards take turns, so that each gets its share of a slow area. */
 static void list_cases(const struct schedule *schedule, struct results *results)
 {
 	results->shard = schedule->shard;
 	results->shard_count = schedule->shard_count;
+	if (schedule->shard_count)
+		describe_whole(schedule, results);
 	for (size_t i = 0; i < schedule->case_count; i++) {
 		struct case_result result = { .position = i };
 

@@ -1,0 +1,167 @@
+/* All of the results, with a line for each case so that two reports can be compared with diff. */
+#include <inttypes.h>
+
+#include "generators/base/text.h"
+#include "harness/report/escape.h"
+#include "harness/report/report.h"
+#include "harness/report/schema.h"
+#include "harness/version.h"
+
+static void add_value(struct buffer *out, const struct member *member, const void *object);
+
+static const void *address_of(const struct member *member, const void *object)
+{
+	return (const char *)object + member->slot.offset;
+}
+
+static const char *pointer_at(const struct member *member, const void *object)
+{
+	const char *pointer;
+
+	memcpy(&pointer, address_of(member, object), sizeof(pointer));
+	return pointer;
+}
+
+static bool is_left_out(const struct member *member, const void *object)
+{
+	if (member->required)
+		return false;
+	if (member->count.size)
+		return !slot_load(object, member->count);
+	return span_is_zero((struct span){ address_of(member, object), member->slot.size });
+}
+
+static void add_members(struct buffer *out, const struct member *members, const void *object,
+			const char *separator)
+{
+	const char *before = "";
+
+	for (const struct member *member = members; member->key; member++) {
+		if (is_left_out(member, object))
+			continue;
+		buffer_printf(out, "%s\"%s\":", before, member->key);
+		add_value(out, member, object);
+		before = separator;
+	}
+}
+
+static bool is_list_of_run(const struct member *list)
+{
+	for (const struct member *member = run_schema.inside; member->key; member++)
+		if (member == list)
+			return true;
+	return false;
+}
+
+static void add_list(struct buffer *out, const struct member *list, const void *object)
+{
+	const char *indent = is_list_of_run(list) ? "\n  " : "";
+	size_t count = (size_t)slot_load(object, list->count);
+
+	buffer_add_char(out, '[');
+	for (size_t i = 0; i < count; i++) {
+		buffer_printf(out, "%s%s", i ? "," : "", indent);
+		add_value(out, list->inside,
+			  pointer_at(list, object) + i * list->inside->slot.size);
+	}
+	buffer_add_char(out, ']');
+}
+
+static void add_files(struct buffer *out, const struct outcome *outcomes)
+{
+	const char *before = "";
+
+	buffer_add_char(out, '{');
+	for_each_order(order) {
+		if (!outcomes[order].selected)
+			continue;
+		buffer_printf(out, "%s\"%s\":{\"fails\":%s,", before, order_name(order),
+			      outcome_fails_run(&outcomes[order]) ? "true" : "false");
+		add_members(out, outcome_schema.inside, &outcomes[order], ",");
+		buffer_add_char(out, '}');
+		before = ",";
+	}
+	buffer_add_char(out, '}');
+}
+
+static void add_bit(struct buffer *out, const int *bit)
+{
+	if (*bit == NO_BIT)
+		buffer_add_string(out, "null");
+	else
+		buffer_printf(out, "%d", *bit);
+}
+
+static void add_value(struct buffer *out, const struct member *member, const void *object)
+{
+	const void *address = address_of(member, object);
+
+	switch (member->type) {
+	case MEMBER_STRING:
+		add_json_string(out, pointer_at(member, object));
+		break;
+	case MEMBER_FLAG:
+		buffer_add_string(out, slot_load(object, member->slot) ? "true" : "false");
+		break;
+	case MEMBER_NUMBER:
+		buffer_add_decimal(out, slot_load(object, member->slot));
+		break;
+	case MEMBER_HEX:
+		buffer_printf(out, "\"0x%" PRIx64 "\"", slot_load(object, member->slot));
+		break;
+	case MEMBER_BIT:
+		add_bit(out, address);
+		break;
+	case MEMBER_NAME:
+		add_json_string(out, member->names[slot_load(object, member->slot)]);
+		break;
+	case MEMBER_BYTES:
+		buffer_add_char(out, '"');
+		buffer_add_hex_bytes(
+			out, (struct span){ address, (size_t)slot_load(object, member->count) });
+		buffer_add_char(out, '"');
+		break;
+	case MEMBER_OBJECT:
+		buffer_add_char(out, '{');
+		add_members(out, member->inside, address, ",");
+		buffer_add_char(out, '}');
+		break;
+	case MEMBER_LIST:
+		add_list(out, member, object);
+		break;
+	case MEMBER_FILES:
+		add_files(out, address);
+		break;
+	}
+}
+
+static void add_tally(struct buffer *out, const char *key, struct tally tally)
+{
+	buffer_printf(
+		out, " \"%s\":{\"files\":%zu,\"failing\":%zu,\"known\":%zu,\"compared\":%" PRIu64,
+		key, tally.total, tally.failing, tally.standings[STANDING_KNOWN], tally.compared);
+	for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+		buffer_printf(out, ",\"%s\":%zu", verdict_names[verdict], tally.verdicts[verdict]);
+	buffer_add_string(out, "},\n");
+}
+
+/* "conforms", the tallies and each file's "fails" are for scripts: we work them out afresh. */
+void write_json_report(struct buffer *out, const struct report *report)
+{
+	buffer_printf(out,
+		      "{\"format\":\"" JSON_REPORT_FORMAT "\",\"version\":%d,"
+		      "\"perfconform\":\"" PERFCONFORM_VERSION "\",\"conforms\":%s,\"runs\":[",
+		      JSON_REPORT_VERSION, report_status(report) ? "false" : "true");
+	for (size_t i = 0; i < report->run_count; i++) {
+		const struct results *run = &report->runs[i];
+
+		buffer_printf(out, "%s\n{\"conforms\":%s,\n", i ? "," : "",
+			      results_conform(run) ? "true" : "false");
+		add_tally(out, "intact", results_tally(run, false));
+		add_tally(out, "damaged", results_tally(run, true));
+		buffer_add_char(out, ' ');
+		add_members(out, run_schema.inside, run, ",\n ");
+		buffer_add_char(out, '}');
+	}
+	buffer_add_string(out, "\n]}\n");
+}

@@ -1,0 +1,130 @@
+/* JUnit XML: a suite for each run, and another for its damaged files. */
+#include <inttypes.h>
+
+#include "harness/report/checks.h"
+#include "harness/report/escape.h"
+#include "harness/report/report.h"
+#include "harness/report/summary.h"
+
+struct counts {
+	size_t tests, failures, skipped;
+};
+
+static void add_attribute(struct buffer *out, const char *name, const char *value)
+{
+	buffer_printf(out, " %s=\"", name);
+	add_markup_text(out, value);
+	buffer_add_char(out, '"');
+}
+
+static void add_counts(struct buffer *out, struct counts counts)
+{
+	buffer_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+		      counts.tests, counts.failures, counts.skipped);
+}
+
+static void count_check(struct counts *counts, const struct check *check)
+{
+	counts->tests++;
+	counts->failures += check->state == CHECK_FAILED;
+	counts->skipped += check->state == CHECK_SKIPPED || check->state == CHECK_KNOWN;
+}
+
+static void add_property(struct buffer *out, const char *name, const char *value)
+{
+	if (!value)
+		return;
+	buffer_printf(out, "      <property name=\"%s\"", name);
+	add_attribute(out, "value", value);
+	buffer_add_string(out, "/>\n");
+}
+
+static void add_properties(struct buffer *out, const struct results *run, bool damaged)
+{
+	buffer_add_string(out, "    <properties>\n");
+	add_property(out, "decoder", run->decoder);
+	add_property(out, "decoder_version", run->decoder_version);
+	add_property(out, "target", run->target);
+	add_property(out, "native", order_name(run->native));
+	add_property(out, "emulator", run->emulator);
+	add_property(out, "corpus", run->corpus);
+	add_property(out, "authority", authority_names[run->authority]);
+	add_property(out, "baseline", run->baseline);
+	add_property(out, "stopped", run->stopped);
+	if (run->shard_count)
+		buffer_printf(out, "      <property name=\"shard\" value=\"%u/%u\"/>\n", run->shard,
+			      run->shard_count);
+	buffer_printf(out, "      <property name=\"compared\" value=\"%" PRIu64 "\"/>\n",
+		      results_tally(run, damaged).compared);
+	buffer_add_string(out, "    </properties>\n");
+}
+
+static void add_case(struct buffer *out, const struct check *check, const char *decoder)
+{
+	buffer_add_string(out, "    <testcase classname=\"");
+	add_markup_text(out, decoder);
+	buffer_add_char(out, '.');
+	add_markup_text(out, check->area);
+	buffer_add_char(out, '"');
+	add_attribute(out, "name", check->name);
+	if (check->state == CHECK_PASSED) {
+		buffer_add_string(out, "/>\n");
+		return;
+	}
+	buffer_printf(out, ">\n      <%s", check->state == CHECK_FAILED ? "failure" : "skipped");
+	add_attribute(out, "message", check->summary);
+	if (check->state == CHECK_FAILED) {
+		buffer_printf(out, " type=\"%s\">", check->kind);
+		add_markup_text(out, check->details);
+		buffer_add_string(out, "</failure>");
+	} else {
+		buffer_add_string(out, "/>");
+	}
+	buffer_add_string(out, "\n    </testcase>\n");
+}
+
+static void add_suite(struct buffer *out, const struct results *run, const struct checks *checks,
+		      bool damaged)
+{
+	struct buffer decoder = { 0 };
+	struct counts counts = { 0 };
+
+	for (size_t i = 0; i < checks->count; i++)
+		if (checks->list[i].damaged == damaged)
+			count_check(&counts, &checks->list[i]);
+	if (!counts.tests)
+		return;
+	summary_add_decoder(&decoder, run);
+	buffer_add_string(out, "  <testsuite name=\"");
+	add_markup_text(out, buffer_string(&decoder));
+	buffer_add_string(out, damaged ? ", damaged files\"" : "\"");
+	add_counts(out, counts);
+	add_properties(out, run, damaged);
+	for (size_t i = 0; i < checks->count; i++)
+		if (checks->list[i].damaged == damaged)
+			add_case(out, &checks->list[i], buffer_string(&decoder));
+	buffer_add_string(out, "  </testsuite>\n");
+	buffer_release(&decoder);
+}
+
+void write_junit_report(struct buffer *out, const struct report *report)
+{
+	struct buffer suites = { 0 };
+	struct counts counts = { 0 };
+
+	for (size_t i = 0; i < report->run_count; i++) {
+		struct checks checks = checks_of(&report->runs[i]);
+
+		for (size_t at = 0; at < checks.count; at++)
+			count_check(&counts, &checks.list[at]);
+		add_suite(&suites, &report->runs[i], &checks, false);
+		add_suite(&suites, &report->runs[i], &checks, true);
+		checks_release(&checks);
+	}
+	buffer_add_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+			       "<testsuites name=\"perfconform\"");
+	add_counts(out, counts);
+	buffer_add(out, suites.bytes, suites.size);
+	buffer_add_string(out, "</testsuites>\n");
+	buffer_release(&suites);
+}

@@ -1,0 +1,119 @@
+/* GitHub's Markdown, short enough for a job's summary. All that is not our own text is code. */
+#include "harness/report/escape.h"
+#include "harness/report/phrases.h"
+#include "harness/report/report.h"
+#include "harness/report/summary.h"
+
+/* GitHub drops a summary of more than 1 MiB. The runs share this. */
+enum {
+	FINDINGS_SIZE_LIMIT = 512 << 10
+};
+
+static void add_phrase(struct buffer *out, const struct results *run,
+		       void (*phrase)(struct buffer *, const struct results *))
+{
+	struct buffer text = { 0 };
+
+	phrase(&text, run);
+	add_markdown_code(out, buffer_string(&text));
+	buffer_release(&text);
+}
+
+static const char *result_of(bool conforms)
+{
+	return conforms ? "PASS" : "FAIL";
+}
+
+static void add_order_cells(struct buffer *out, const struct results *run, bool damaged)
+{
+	for_each_order(order) {
+		struct tally tally = { 0 };
+
+		for (size_t i = 0; i < run->case_count; i++)
+			if (run->cases[i].damaged == damaged)
+				tally_add(&tally, &run->cases[i].outcomes[order]);
+		buffer_add_string(out, tally.failing ? " | **" : " | ");
+		summary_add_tally(out, &tally);
+		if (tally.failing)
+			buffer_add_string(out, "**");
+		if (order == run->native && !damaged)
+			buffer_add_string(out, " (native)");
+	}
+	buffer_add_string(out, " |\n");
+}
+
+static void add_matrix(struct buffer *out, const struct report *report)
+{
+	buffer_add_string(out, "| Decoder | Result | le.data | be.data |\n|---|---|---|---|\n");
+	for (size_t i = 0; i < report->run_count; i++) {
+		const struct results *run = &report->runs[i];
+
+		buffer_add_string(out, "| ");
+		add_phrase(out, run, summary_add_decoder);
+		buffer_printf(out, " | %s", result_of(results_conform(run)));
+		add_order_cells(out, run, false);
+		if (results_tally(run, true).total) {
+			buffer_add_string(out, "| &emsp;damaged files |");
+			add_order_cells(out, run, true);
+		}
+	}
+}
+
+/* Findings end in a blank line, and only whole ones are kept. */
+static void cut_findings(struct buffer *text, size_t limit)
+{
+	if (text->size <= limit)
+		return;
+	text->size = limit;
+	while (text->size > 1 && memcmp(text->bytes + text->size - 2, "\n\n", 2) != 0)
+		text->size--;
+	if (text->size == 1)
+		text->size = 0;
+	buffer_add_string(text, "... and more, which the other formats have\n\n");
+}
+
+static void add_details(struct buffer *out, const struct report *report, const struct results *run)
+{
+	const struct report plain = { .verbose = report->verbose };
+	struct buffer text = { 0 };
+
+	write_text_findings(&text, &plain, run);
+	cut_findings(&text, FINDINGS_SIZE_LIMIT / report->run_count);
+	summary_add_areas(&text, run);
+	buffer_printf(out, "<details%s><summary>Findings, and counts by area</summary>\n\n",
+		      report->run_count == 1 && !results_conform(run) ? " open" : "");
+	add_markdown_block(out, buffer_string(&text));
+	buffer_add_string(out, "\n</details>\n");
+	buffer_release(&text);
+}
+
+static void add_run(struct buffer *out, const struct report *report, const struct results *run)
+{
+	struct tally all = results_tally_all(run);
+
+	buffer_printf(out, "\n### %s: ", result_of(results_conform(run)));
+	add_phrase(out, run, summary_add_decoder);
+	buffer_add_string(out, "\n\n- ");
+	add_phrase(out, run, phrase_run);
+	buffer_add_string(out, "\n- ");
+	add_phrase(out, run, phrase_conclusion);
+	if (run->stopped) {
+		buffer_add_string(out, "\n- ");
+		add_markdown_code(out, run->stopped);
+	} else if (!all.verdicts[VERDICT_PASS] && !all.failing) {
+		buffer_add_string(out, "\n- " NOTHING_PASSED);
+	}
+	if (run->stale_count)
+		buffer_printf(out, "\n- the baseline lists %zu case%s that the suite lacks",
+			      run->stale_count, plural(run->stale_count));
+	buffer_add_string(out, "\n\n");
+	add_details(out, report, run);
+}
+
+void write_markdown_report(struct buffer *out, const struct report *report)
+{
+	buffer_printf(out, "## perfconform: %s\n\n", result_of(!report_status(report)));
+	add_matrix(out, report);
+	for (size_t i = 0; i < report->run_count; i++)
+		add_run(out, report, &report->runs[i]);
+}

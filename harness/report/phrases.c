@@ -1,0 +1,83 @@
+#include "harness/report/phrases.h"
+
+#include <inttypes.h>
+
+#include "harness/report/summary.h"
+
+void phrase_run(struct buffer *out, const struct results *run)
+{
+	summary_add_decoder(out, run);
+	if (run->emulator)
+		buffer_printf(out, " (%s)", run->emulator);
+	if (run->authority == AUTHORITY_REFERENCE)
+		buffer_add_string(out, ", against the reference decoder's reading");
+	else if (run->corpus)
+		buffer_printf(out, ", corpus %s", run->corpus);
+	if (run->shard_count)
+		buffer_printf(out, ", shard %u/%u", run->shard, run->shard_count);
+}
+
+void phrase_conclusion(struct buffer *out, const struct results *run)
+{
+	struct tally all = results_tally_all(run);
+	size_t known = all.standings[STANDING_KNOWN];
+
+	buffer_printf(out, "%zu of %zu file%s passed", all.verdicts[VERDICT_PASS], all.total,
+		      plural(all.total));
+	if (known)
+		buffer_printf(out, ", %zu failed as %s lists", known, run->baseline);
+	buffer_printf(out, "; %" PRIu64 " value%s compared", all.compared, plural(all.compared));
+}
+
+void phrase_symptom(struct buffer *out, const struct failure *failure)
+{
+	const struct outcome *outcome = failure_outcome(failure);
+	const struct miss *miss = failure->miss;
+
+	if (!miss) {
+		buffer_add_string(out, verdict_names[outcome->verdict]);
+		if (outcome->detail)
+			buffer_printf(out, ": %s", outcome->detail);
+	} else {
+		buffer_printf(out, "%s   expected %s, got %s", miss->place, miss->expected,
+			      miss->got);
+		if (miss->count > 1)
+			buffer_printf(out, "   (and %" PRIu64 " more)", miss->count - 1);
+	}
+}
+
+void phrase_dependence(struct buffer *out, const struct failure *failure)
+{
+	enum byte_order order = other_order(failure->order);
+	const struct outcome *twin = &failure->result->outcomes[order];
+	const char *how = "is misread differently";
+
+	if (failure_dependence(failure) == ORDER_INDEPENDENT)
+		how = "fails alike";
+	else if (twin->verdict == VERDICT_PASS)
+		how = "passes";
+	else if (twin->verdict == VERDICT_NOT_SHOWN)
+		how = "does not fail";
+	else if (!failure->miss)
+		how = "fails differently";
+	else if (!outcome_miss(twin, failure->miss->field))
+		how = "has this field right";
+	buffer_printf(out, "%s: %s.data %s", dependence_names[failure_dependence(failure)],
+		      order_name(order), how);
+}
+
+void phrase_bytes(struct buffer *out, const struct miss *miss)
+{
+	bool packed = miss->width && miss->width < 8 * miss->byte_count;
+
+	buffer_printf(out, "%s at offset %#" PRIx64, packed ? "flag word" : "bytes", miss->offset);
+	if (miss->within)
+		buffer_printf(out, " of %s", miss->within);
+	buffer_add_char(out, ':');
+	for (unsigned i = 0; i < miss->byte_count; i++)
+		buffer_printf(out, " %02x", miss->bytes[i]);
+	if (packed && miss->width == 1)
+		buffer_printf(out, "   (bit %u)", miss->shift);
+	else if (packed)
+		buffer_printf(out, "   (bits %u-%u)", miss->shift, miss->shift + miss->width - 1);
+}

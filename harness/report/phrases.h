@@ -1,0 +1,25 @@
+/* The wording that all reports share, as plain text. None ends its line. */
+#ifndef HARNESS_REPORT_PHRASES_H
+#define HARNESS_REPORT_PHRASES_H
+
+#include "harness/report/findings.h"
+
+#define NOTHING_PASSED "a run in which nothing passes proves nothing"
+
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* "perf 6.1 on s390x (qemu-s390x 7.2), corpus 1a2b, shard 1/4" */
+void phrase_run(struct buffer *out, const struct results *run);
+/* "3 of 4 files passed; 80 values compared" */
+void phrase_conclusion(struct buffer *out, const struct results *run);
+/* "sample[0].ip   expected 1, got 0", or "crash: killed by SIGSEGV" */
+void phrase_symptom(struct buffer *out, const struct failure *failure);
+/* "order-dependent: le.data passes". The dependence must be known. */
+void phrase_dependence(struct buffer *out, const struct failure *failure);
+/* "flag word at offset 0x138: 40 00 ...". The miss must have bytes. */
+void phrase_bytes(struct buffer *out, const struct miss *miss);
+
+#endif

@@ -1,0 +1,203 @@
+#include "harness/report/schema.h"
+
+#define SLOT(type, member)                                                        \
+	{                                                                         \
+		offsetof(struct type, member), sizeof(((struct type *)0)->member) \
+	}
+/* A list's own size is that of a pointer, which no one asks for. */
+#define LIST(type, member, counter, element)                                          \
+	MEMBER_LIST, { offsetof(struct type, member) }, .count = SLOT(type, counter), \
+							.inside = &(element)
+#define NAMES(table) .names = (table), .name_count = ARRAY_SIZE(table)
+#define STRUCT(type, members) "", MEMBER_OBJECT, { 0, sizeof(struct type) }, .inside = (members)
+
+static const char *const order_names[ORDER_COUNT] = { [ORDER_LE] = "le", [ORDER_BE] = "be" };
+
+static const struct member string_schema = { "", MEMBER_STRING, .slot = { 0, sizeof(char *) } };
+
+static const char *miss_objection(const void *object)
+{
+	const struct miss *miss = object;
+
+	if (miss->byte_count &&
+	    (uint64_t)miss->shift + miss->width > UINT64_C(8) * miss->byte_count)
+		return "its bits are outside its bytes";
+	return NULL;
+}
+
+static const struct member miss_members[] = {
+	{ "field", MEMBER_STRING, SLOT(miss, field), .required = true },
+	{ "place", MEMBER_STRING, SLOT(miss, place), .required = true },
+	{ "expected", MEMBER_STRING, SLOT(miss, expected), .required = true },
+	{ "got", MEMBER_STRING, SLOT(miss, got), .required = true },
+	{ "count", MEMBER_NUMBER, SLOT(miss, count), .required = true },
+	{ "digest", MEMBER_HEX, .slot = SLOT(miss, digest) },
+	{ "dependence", MEMBER_NAME, SLOT(miss, dependence), NAMES(dependence_names) },
+	{ "cause", MEMBER_STRING, .slot = SLOT(miss, cause) },
+	{ "known", MEMBER_FLAG, .slot = SLOT(miss, known) },
+	{ "offset", MEMBER_NUMBER, .slot = SLOT(miss, offset) },
+	{ "within", MEMBER_STRING, .slot = SLOT(miss, within) },
+	{ "bytes", MEMBER_BYTES, SLOT(miss, bytes), .count = SLOT(miss, byte_count) },
+	{ "shift", MEMBER_NUMBER, .slot = SLOT(miss, shift) },
+	{ "width", MEMBER_NUMBER, .slot = SLOT(miss, width) },
+	{ 0 },
+};
+
+static const struct member miss_schema = { STRUCT(miss, miss_members),
+					   .objection = miss_objection };
+
+static const char *outcome_objection(const void *object)
+{
+	const struct outcome *outcome = object;
+
+	if (outcome->miss_count && outcome->verdict != VERDICT_WRONG)
+		return "it has misses, but its verdict is not \"wrong\"";
+	if (outcome->standing == STANDING_KNOWN &&
+	    (!verdict_is_failure(outcome->verdict) || outcome->verdict == VERDICT_NOT_RUN))
+		return "its standing is \"known\", but it was not seen to fail";
+	return NULL;
+}
+
+static const struct member outcome_members[] = {
+	{ "verdict", MEMBER_NAME, SLOT(outcome, verdict), NAMES(verdict_names), .required = true },
+	{ "compared", MEMBER_NUMBER, SLOT(outcome, compared), .required = true },
+	{ "detail", MEMBER_STRING, .slot = SLOT(outcome, detail) },
+	{ "dependence", MEMBER_NAME, SLOT(outcome, dependence), NAMES(dependence_names) },
+	{ "cause", MEMBER_STRING, .slot = SLOT(outcome, cause) },
+	{ "standing", MEMBER_NAME, SLOT(outcome, standing), NAMES(standing_names) },
+	{ "reason", MEMBER_STRING, .slot = SLOT(outcome, reason) },
+	{ "misses", LIST(outcome, misses, miss_count, miss_schema) },
+	{ 0 },
+};
+
+const struct member outcome_schema = { STRUCT(outcome, outcome_members),
+				       .objection = outcome_objection };
+
+static const struct member case_members[] = {
+	{ "name", MEMBER_STRING, SLOT(case_result, name), .required = true },
+	{ "position", MEMBER_NUMBER, SLOT(case_result, position), .required = true },
+	{ "damaged", MEMBER_FLAG, .slot = SLOT(case_result, damaged) },
+	{ "why", MEMBER_STRING, .slot = SLOT(case_result, why) },
+	{ "files", MEMBER_FILES, SLOT(case_result, outcomes), .required = true },
+	{ 0 },
+};
+
+static const struct member case_schema = { STRUCT(case_result, case_members) };
+
+static const struct member cause_members[] = {
+	{ "id", MEMBER_STRING, SLOT(cause, id), .required = true },
+	{ "sentence", MEMBER_STRING, SLOT(cause, sentence), .required = true },
+	{ 0 },
+};
+
+static const struct member cause_schema = { STRUCT(cause, cause_members) };
+
+static const struct member wire_members[] = {
+	{ "field", MEMBER_STRING, SLOT(wire, field), .required = true },
+	{ "bit", MEMBER_NUMBER, SLOT(wire, bit), .required = true },
+	{ "right", MEMBER_BIT, SLOT(wire, right), .required = true },
+	{ "used", MEMBER_BIT, SLOT(wire, used), .required = true },
+	{ 0 },
+};
+
+static const struct member wire_schema = { STRUCT(wire, wire_members) };
+
+static const char *bit_map_objection(const void *object)
+{
+	const struct bit_map *map = object;
+
+	if (!map->width || map->width > 64 || map->wire_count > map->width)
+		return "a word has 1 to 64 bits, and no more wires than bits";
+	for (const struct wire *wire = map->wires; wire < map->wires + map->wire_count; wire++)
+		if (wire->bit >= map->width || wire->right == NO_BIT ||
+		    MAX(wire->right, wire->used) >= (int)map->width)
+			return "a wire ends outside the word";
+	return NULL;
+}
+
+static const struct member bit_map_members[] = {
+	{ "word", MEMBER_STRING, SLOT(bit_map, word), .required = true },
+	{ "width", MEMBER_NUMBER, SLOT(bit_map, width), .required = true },
+	{ "order", MEMBER_NAME, SLOT(bit_map, order), NAMES(order_names), .required = true },
+	{ "wires", LIST(bit_map, wires, wire_count, wire_schema), .required = true },
+	{ 0 },
+};
+
+static const struct member bit_map_schema = { STRUCT(bit_map, bit_map_members),
+					      .objection = bit_map_objection };
+
+static const char *run_objection(const void *object)
+{
+	const struct results *run = object;
+	struct tally all = results_tally_all(run);
+
+	if (run->shard > run->shard_count || (run->shard_count && !run->shard))
+		return "its shard is not between 1 and shard_count";
+	if (!run->baseline && (run->stale_count || all.standings[STANDING_UNLISTED] != all.total))
+		return "it was judged by a baseline, but names none";
+	return NULL;
+}
+
+static const struct member run_members[] = {
+	{ "decoder", MEMBER_STRING, SLOT(results, decoder), .required = true },
+	{ "decoder_version", MEMBER_STRING, .slot = SLOT(results, decoder_version) },
+	{ "target", MEMBER_STRING, SLOT(results, target), .required = true },
+	{ "native", MEMBER_NAME, SLOT(results, native), NAMES(order_names), .required = true },
+	{ "emulator", MEMBER_STRING, .slot = SLOT(results, emulator) },
+	{ "corpus", MEMBER_STRING, .slot = SLOT(results, corpus) },
+	{ "authority", MEMBER_NAME, SLOT(results, authority), NAMES(authority_names),
+	  .required = true },
+	{ "shard", MEMBER_NUMBER, .slot = SLOT(results, shard) },
+	{ "shard_count", MEMBER_NUMBER, .slot = SLOT(results, shard_count) },
+	{ "whole_case_count", MEMBER_NUMBER, .slot = SLOT(results, whole_case_count) },
+	{ "whole_digest", MEMBER_HEX, .slot = SLOT(results, whole_digest) },
+	{ "rerun", MEMBER_STRING, .slot = SLOT(results, rerun) },
+	{ "rerun_tail", MEMBER_STRING, .slot = SLOT(results, rerun_tail) },
+	{ "stopped", MEMBER_STRING, .slot = SLOT(results, stopped) },
+	{ "baseline", MEMBER_STRING, .slot = SLOT(results, baseline) },
+	{ "stale", LIST(results, stale, stale_count, string_schema), .required = true },
+	{ "causes", LIST(results, causes, cause_count, cause_schema), .required = true },
+	{ "bit_maps", LIST(results, bit_maps, bit_map_count, bit_map_schema), .required = true },
+	{ "cases", LIST(results, cases, case_count, case_schema), .required = true },
+	{ 0 },
+};
+
+const struct member run_schema = { STRUCT(results, run_members), .objection = run_objection };
+
+/* A number of any size starts at the start of this. */
+union number {
+	uint8_t narrow;
+	uint16_t half;
+	uint32_t word;
+	uint64_t wide;
+};
+
+uint64_t slot_load(const void *object, struct slot slot)
+{
+	union number number = { .wide = 0 };
+
+	memcpy(&number, (const char *)object + slot.offset, slot.size);
+	switch (slot.size) {
+	case sizeof(number.narrow):
+		return number.narrow;
+	case sizeof(number.half):
+		return number.half;
+	case sizeof(number.word):
+		return number.word;
+	default:
+		return number.wide;
+	}
+}
+
+void slot_store(void *object, struct slot slot, uint64_t number)
+{
+	union number sized = { .wide = number };
+
+	if (slot.size == sizeof(sized.narrow))
+		sized.narrow = (uint8_t)number;
+	else if (slot.size == sizeof(sized.half))
+		sized.half = (uint16_t)number;
+	else if (slot.size == sizeof(sized.word))
+		sized.word = (uint32_t)number;
+	memcpy((char *)object + slot.offset, &sized, slot.size);
+}

@@ -1,0 +1,202 @@
+/* Puts shards together again, and only ones that are sure to be parts of one run. */
+#include <stdlib.h>
+
+#include "harness/report/stored.h"
+#include "harness/report/summary.h"
+
+static bool same_text(const char *a, const char *b)
+{
+	return a && b ? !strcmp(a, b) : a == b;
+}
+
+/* Machines may keep perfconform itself in different places. */
+static const char *options_of(const struct results *run)
+{
+	return run->rerun ? strstr(run->rerun, " run") : NULL;
+}
+
+/* What keeps two shards from being parts of one run, or NULL. */
+static const char *difference(const struct results *a, const struct results *b)
+{
+	if (!same_text(a->decoder, b->decoder) || !same_text(a->target, b->target) ||
+	    a->native != b->native)
+		return "decoder or target";
+	if (!same_text(a->decoder_version, b->decoder_version))
+		return "decoder version";
+	if (!same_text(a->emulator, b->emulator))
+		return "emulator";
+	if (!same_text(a->corpus, b->corpus) || a->authority != b->authority)
+		return "corpus";
+	if (a->shard_count != b->shard_count)
+		return "number of shards";
+	if (a->whole_case_count != b->whole_case_count || a->whole_digest != b->whole_digest)
+		return "choice of cases or byte orders";
+	if (!same_text(a->baseline, b->baseline))
+		return "baseline";
+	if (!same_text(options_of(a), options_of(b)) || !same_text(a->rerun_tail, b->rerun_tail))
+		return "command line";
+	return NULL;
+}
+
+/* The shards of one run. */
+struct set {
+	struct stored *stored;
+	size_t first;	 /* the index in `stored` of the one that was given first */
+	size_t *members; /* by shard */
+	size_t count;
+};
+
+static struct results *shard_of(const struct set *set, size_t index)
+{
+	return &set->stored->runs[set->members[index]];
+}
+
+static bool fail_missing(const struct set *set, unsigned shard, struct error *error)
+{
+	const struct stored *stored = set->stored;
+	const struct results *first = &stored->runs[set->first];
+	struct buffer name = { 0 };
+
+	summary_add_decoder(&name, first);
+	fail(error, EX_DATAERR, "%s: shard %u/%u of %s is missing", stored->paths[set->first],
+	     shard, first->shard_count, buffer_string(&name));
+	buffer_release(&name);
+	for (size_t i = 0; i < stored->count; i++) {
+		const struct results *other = &stored->runs[i];
+
+		if (other->shard == shard) {
+			struct error missing = *error;
+
+			return fail(error, EX_DATAERR, "%s; the one in %s has another %s",
+				    missing.message, stored->paths[i], difference(first, other));
+		}
+	}
+	return false;
+}
+
+/* Shards take the cases in turn. */
+static bool has_its_cases(const struct results *run)
+{
+	uint64_t position = run->shard - 1;
+
+	for (size_t i = 0; i < run->case_count; i++, position += run->shard_count)
+		if (run->cases[i].position != position || position >= run->whole_case_count)
+			return false;
+	return position >= run->whole_case_count;
+}
+
+static bool add_shard(struct set *set, unsigned shard, struct error *error)
+{
+	const struct stored *stored = set->stored;
+
+	for (size_t i = set->first; i < stored->count; i++) {
+		const struct results *run = &stored->runs[i];
+
+		if (run->shard != shard || difference(&stored->runs[set->first], run))
+			continue;
+		if (set->count == shard)
+			return fail(error, EX_DATAERR, "%s: shard %u/%u is already in %s",
+				    stored->paths[i], shard, run->shard_count,
+				    stored->paths[set->members[shard - 1]]);
+		if (!has_its_cases(run))
+			return fail(error, EX_DATAERR, "%s: shard %u/%u has lost or gained cases",
+				    stored->paths[i], shard, run->shard_count);
+		APPEND(set->members, set->count) = i;
+	}
+	return set->count == shard || fail_missing(set, shard, error);
+}
+
+static void take_cases(struct results *whole, const struct set *set)
+{
+	struct case_result *cases = NULL;
+	size_t count = 0;
+
+	while (count < whole->whole_case_count) {
+		struct case_result *result =
+			&shard_of(set, count % set->count)->cases[count / set->count];
+
+		APPEND(cases, count) = *result;
+		*result = (struct case_result){ 0 };
+	}
+	free(whole->cases);
+	whole->cases = cases;
+	whole->case_count = count;
+}
+
+static void add_stale(struct results *whole, const char *sentence)
+{
+	for (size_t i = 0; i < whole->stale_count; i++)
+		if (!strcmp(whole->stale[i], sentence))
+			return;
+	APPEND(whole->stale, whole->stale_count) = xstrdup(sentence);
+}
+
+/* An interruption holds for the whole run. What is wrong with all of one shard need not. */
+static char *merge_stopped(const struct set *set)
+{
+	const char *stopped = shard_of(set, 0)->stopped;
+
+	for (size_t i = 0; i < set->count; i++) {
+		if (same_text(shard_of(set, i)->stopped, STOPPED_BY_INTERRUPT))
+			return xstrdup(STOPPED_BY_INTERRUPT);
+		if (!shard_of(set, i)->stopped)
+			stopped = NULL;
+	}
+	return stopped ? xstrdup(stopped) : NULL;
+}
+
+/* Shard 1 becomes the whole run, in the place of the first that was given. The rest are emptied. */
+static void merge(const struct set *set)
+{
+	struct results *whole = shard_of(set, 0), merged;
+	char *stopped = merge_stopped(set);
+
+	take_cases(whole, set);
+	for (size_t i = 1; i < set->count; i++) {
+		struct results *shard = shard_of(set, i);
+
+		for (size_t at = 0; at < shard->stale_count; at++)
+			add_stale(whole, shard->stale[at]);
+		for (size_t at = 0; at < shard->cause_count; at++)
+			results_add_cause(whole, shard->causes[at].id, shard->causes[at].sentence);
+		results_release(shard);
+	}
+	merged = *whole;
+	*whole = (struct results){ 0 };
+	free(merged.stopped);
+	merged.stopped = stopped;
+	merged.shard = merged.shard_count = 0;
+	merged.whole_case_count = 0;
+	merged.whole_digest = 0;
+	set->stored->runs[set->first] = merged;
+}
+
+static bool merge_set(struct stored *stored, size_t first, struct error *error)
+{
+	struct set set = { stored, .first = first };
+	bool ok = add_shard(&set, 1, error);
+
+	while (ok && set.count < stored->runs[first].shard_count)
+		ok = add_shard(&set, (unsigned)set.count + 1, error);
+	if (ok)
+		merge(&set);
+	free(set.members);
+	return ok;
+}
+
+bool stored_merge_shards(struct stored *stored, struct error *error)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < stored->count; i++)
+		if (stored->runs[i].shard_count && !merge_set(stored, i, error))
+			return false;
+	for (size_t i = 0; i < stored->count; i++) {
+		if (!stored->runs[i].decoder)
+			continue;
+		stored->paths[kept] = stored->paths[i];
+		stored->runs[kept++] = stored->runs[i];
+	}
+	stored->count = kept;
+	return true;
+}

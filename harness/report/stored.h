@@ -1,0 +1,20 @@
+/* Results read back from JSON reports, which are trusted no more than a decoder's output. */
+#ifndef HARNESS_REPORT_STORED_H
+#define HARNESS_REPORT_STORED_H
+
+#include "harness/report/results.h"
+
+/* All zero is empty. */
+struct stored {
+	struct results *runs;
+	size_t count;
+	const char **paths; /* borrowed: where each run came from */
+};
+
+/* Adds every run of a file, which may hold several reports. "-" is standard input. */
+bool stored_read(struct stored *stored, const char *path, struct error *error);
+/* Replaces each set of shards with the run that they make up. Every set must be complete. */
+bool stored_merge_shards(struct stored *stored, struct error *error);
+void stored_release(struct stored *stored);
+
+#endif
