@@ -145,6 +145,14 @@ static void add_tally(struct buffer *out, const char *key, struct tally tally)
 	buffer_add_string(out, "},\n");
 }
 
+static void add_run_members(struct buffer *out, struct results run)
+{
+	/* Only a shard is ever diagnosed again. */
+	if (!run.shard_count)
+		run.clue_count = run.trace_count = 0;
+	add_members(out, run_schema.inside, &run, ",\n ");
+}
+
 /* "conforms", the tallies and each file's "fails" are for scripts: we work them out afresh. */
 void write_json_report(struct buffer *out, const struct report *report)
 {
@@ -160,7 +168,7 @@ void write_json_report(struct buffer *out, const struct report *report)
 		add_tally(out, "intact", results_tally(run, false));
 		add_tally(out, "damaged", results_tally(run, true));
 		buffer_add_char(out, ' ');
-		add_members(out, run_schema.inside, run, ",\n ");
+		add_run_members(out, *run);
 		buffer_add_char(out, '}');
 	}
 	buffer_add_string(out, "\n]}\n");

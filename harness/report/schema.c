@@ -5,9 +5,9 @@
 		offsetof(struct type, member), sizeof(((struct type *)0)->member) \
 	}
 /* A list's own size is that of a pointer, which no one asks for. */
-#define LIST(type, member, counter, element)                                          \
-	MEMBER_LIST, { offsetof(struct type, member) }, .count = SLOT(type, counter), \
-							.inside = &(element)
+#define LIST(type, member, counter, element)                                             \
+	MEMBER_LIST, { offsetof(struct type, member), 0 }, .count = SLOT(type, counter), \
+							   .inside = &(element)
 #define NAMES(table) .names = (table), .name_count = ARRAY_SIZE(table)
 #define STRUCT(type, members) "", MEMBER_OBJECT, { 0, sizeof(struct type) }, .inside = (members)
 
@@ -35,6 +35,8 @@ static const struct member miss_members[] = {
 	{ "dependence", MEMBER_NAME, SLOT(miss, dependence), NAMES(dependence_names) },
 	{ "cause", MEMBER_STRING, .slot = SLOT(miss, cause) },
 	{ "known", MEMBER_FLAG, .slot = SLOT(miss, known) },
+	{ "fits", MEMBER_HEX, .slot = SLOT(miss, fits) },
+	{ "weight", MEMBER_NUMBER, .slot = SLOT(miss, weight) },
 	{ "offset", MEMBER_NUMBER, .slot = SLOT(miss, offset) },
 	{ "within", MEMBER_STRING, .slot = SLOT(miss, within) },
 	{ "bytes", MEMBER_BYTES, SLOT(miss, bytes), .count = SLOT(miss, byte_count) },
@@ -77,6 +79,7 @@ static const struct member case_members[] = {
 	{ "name", MEMBER_STRING, SLOT(case_result, name), .required = true },
 	{ "position", MEMBER_NUMBER, SLOT(case_result, position), .required = true },
 	{ "damaged", MEMBER_FLAG, .slot = SLOT(case_result, damaged) },
+	{ "conditions", MEMBER_NUMBER, .slot = SLOT(case_result, conditions) },
 	{ "why", MEMBER_STRING, .slot = SLOT(case_result, why) },
 	{ "files", MEMBER_FILES, SLOT(case_result, outcomes), .required = true },
 	{ 0 },
@@ -106,12 +109,15 @@ static const char *bit_map_objection(const void *object)
 {
 	const struct bit_map *map = object;
 
-	if (!map->width || map->width > 64 || map->wire_count > map->width)
-		return "a word has 1 to 64 bits, and no more wires than bits";
-	for (const struct wire *wire = map->wires; wire < map->wires + map->wire_count; wire++)
+	if (!map->width || map->width > 64)
+		return "a word has 1 to 64 bits";
+	for (size_t i = 0; i < map->wire_count; i++) {
+		const struct wire *wire = &map->wires[i];
+
 		if (wire->bit >= map->width || wire->right == NO_BIT ||
 		    MAX(wire->right, wire->used) >= (int)map->width)
 			return "a wire ends outside the word";
+	}
 	return NULL;
 }
 
@@ -125,6 +131,43 @@ static const struct member bit_map_members[] = {
 
 static const struct member bit_map_schema = { STRUCT(bit_map, bit_map_members),
 					      .objection = bit_map_objection };
+
+static const struct member clue_members[] = {
+	{ "field", MEMBER_STRING, SLOT(clue, field), .required = true },
+	{ "order", MEMBER_NAME, SLOT(clue, order), NAMES(order_names), .required = true },
+	{ "conditions", MEMBER_NUMBER, .slot = SLOT(clue, conditions) },
+	{ "packed", MEMBER_FLAG, .slot = SLOT(clue, packed) },
+	{ "fits", MEMBER_HEX, .slot = SLOT(clue, fits) },
+	{ "wrong", MEMBER_NUMBER, .slot = SLOT(clue, wrong) },
+	{ "weight", MEMBER_NUMBER, .slot = SLOT(clue, weight) },
+	{ 0 },
+};
+
+static const struct member clue_schema = { STRUCT(clue, clue_members) };
+
+static const char *trace_objection(const void *object)
+{
+	const struct trace *trace = object;
+
+	if (trace->width > 64 || MAX(trace->bit, trace->right) >= trace->width)
+		return "its bit is outside a word of at most 64";
+	return NULL;
+}
+
+static const struct member trace_members[] = {
+	{ "word", MEMBER_STRING, SLOT(trace, word), .required = true },
+	{ "field", MEMBER_STRING, SLOT(trace, field), .required = true },
+	{ "order", MEMBER_NAME, SLOT(trace, order), NAMES(order_names), .required = true },
+	{ "width", MEMBER_NUMBER, SLOT(trace, width), .required = true },
+	{ "bit", MEMBER_NUMBER, SLOT(trace, bit), .required = true },
+	{ "right", MEMBER_NUMBER, SLOT(trace, right), .required = true },
+	{ "when_set", MEMBER_HEX, .slot = SLOT(trace, when_set) },
+	{ "when_clear", MEMBER_HEX, .slot = SLOT(trace, when_clear) },
+	{ 0 },
+};
+
+static const struct member trace_schema = { STRUCT(trace, trace_members),
+					    .objection = trace_objection };
 
 static const char *run_objection(const void *object)
 {
@@ -158,6 +201,8 @@ static const struct member run_members[] = {
 	{ "stale", LIST(results, stale, stale_count, string_schema), .required = true },
 	{ "causes", LIST(results, causes, cause_count, cause_schema), .required = true },
 	{ "bit_maps", LIST(results, bit_maps, bit_map_count, bit_map_schema), .required = true },
+	{ "clues", LIST(results, clues, clue_count, clue_schema) },
+	{ "traces", LIST(results, traces, trace_count, trace_schema) },
 	{ "cases", LIST(results, cases, case_count, case_schema), .required = true },
 	{ 0 },
 };

@@ -1,6 +1,7 @@
 /* Puts shards together again, and only ones that are sure to be parts of one run. */
 #include <stdlib.h>
 
+#include "harness/diagnose/diagnose.h"
 #include "harness/report/stored.h"
 #include "harness/report/summary.h"
 
@@ -157,10 +158,10 @@ static void merge(const struct set *set)
 
 		for (size_t at = 0; at < shard->stale_count; at++)
 			add_stale(whole, shard->stale[at]);
-		for (size_t at = 0; at < shard->cause_count; at++)
-			results_add_cause(whole, shard->causes[at].id, shard->causes[at].sentence);
+		diagnosis_merge(whole, shard);
 		results_release(shard);
 	}
+	diagnose(whole);
 	merged = *whole;
 	*whole = (struct results){ 0 };
 	free(merged.stopped);
