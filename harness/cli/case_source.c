@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "generators/base/output.h"
+#include "generators/base/staging.h"
 #include "generators/base/text.h"
 #include "generators/listing/parse.h"
 #include "harness/cli/terminal.h"
@@ -44,30 +46,55 @@ static bool build_recording(const struct test_case *test_case, struct listing *l
 	return true;
 }
 
-/* Only the cases of the suite must say what they are for. */
-static bool keep_line(void *context, struct value *line, struct error *error)
-{
-	struct listing *listing = context;
-
-	if (!listing->count && !value_has_kind(line, "case"))
-		set_text(add_line(listing, "case"), "why", "A listing");
-	return listing_keep(listing, line, error);
-}
-
 static bool build_listing(const struct test_case *test_case, struct listing *listing,
 			  struct error *error)
 {
-	const char *path = test_case->source;
+	const struct value *lines = test_case->source;
 
-	return parse_lines_of_file(path, keep_line, listing, error) &&
-	       (listing->count || fail(error, EX_DATAERR, "%s: the listing is empty", path));
+	/* Only the cases of the suite must say what they are for. */
+	if (!value_has_kind(lines->first, "case"))
+		set_text(add_line(listing, "case"), "why", "A listing");
+	for_each_value(line, lines)
+		listing_keep(listing, line, error);
+	return true;
+}
+
+/* Writes it once, so that a mistake in it is named before any decoder starts. */
+static bool check_listing(const struct listing *listing, const char *name, struct error *error)
+{
+	char *directory = make_private_directory(temporary_directory(), error), *path;
+	bool ok;
+
+	if (!directory)
+		return false;
+	path = xasprintf("%s/perf.data", directory);
+	ok = generate(listing, &(struct generation){ .path = path, .warn = print_warning }, error);
+	remove_tree(directory);
+	free(path);
+	free(directory);
+	return ok || fail_within(error, "%s", name);
+}
+
+static bool load_listing(const char *path, struct arena *arena, struct test_case *test_case,
+			 struct error *error)
+{
+	struct value *lines = value_add(arena, NULL, NULL, VALUE_ARRAY);
+	struct listing listing = { 0 };
+	bool ok = parse_lines_of_file(path, listing_keep, &listing, error) &&
+		  check_listing(&listing, path, error);
+
+	for (size_t i = 0; i < listing.count; i++)
+		value_add_copy(arena, lines, NULL, listing.lines[i]);
+	listing_release(&listing);
+	*test_case = (struct test_case){ "file/listing", .build = build_listing, .source = lines };
+	return ok;
 }
 
 bool case_source_list(const struct case_source *source, struct arena *arena,
 		      struct test_case **cases, size_t *count, struct error *error)
 {
-	struct test_case own = { "file/listing", .build = build_listing,
-				 .source = source->listing };
+	struct test_case own = { "file/recording", .build = build_recording,
+				 .recording = source->recording };
 	const struct test_case *list = &own;
 	uint64_t seed = 0;
 
@@ -82,10 +109,9 @@ bool case_source_list(const struct case_source *source, struct arena *arena,
 		*cases = random_cases(seed, *count, arena);
 		return true;
 	}
-	if (source->recording)
-		own = (struct test_case){ "file/recording", .build = build_recording,
-					  .recording = source->recording };
-	else if (!source->listing)
+	if (source->listing && !load_listing(source->listing, arena, &own, error))
+		return false;
+	if (case_source_is_suite(source))
 		list = suite_cases(count);
 	*cases = arena_copy(arena, list, *count * sizeof(*list));
 	return !source->recording || recording_check(source->recording, print_warning, error);

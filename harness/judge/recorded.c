@@ -7,9 +7,11 @@
 #include "generators/reader.h"
 #include "harness/judge/backlog.h"
 
-/* How many records of one time are tried for the one that a decoder means. */
 enum {
-	TIE_LIMIT = 16
+	/* How many records of one time are tried for the one that a decoder means. */
+	TIE_LIMIT = 16,
+	/* How many may wait while we look for another such, since none may be right. */
+	TIE_SEARCH_LIMIT = 1 << 16,
 };
 
 struct cursor {
@@ -113,7 +115,6 @@ static const struct line *exchange_line(void *context, const char *kind, uint64_
 		}
 		ties++;
 	}
-	/* Once a record has the time, another can only be next in the file. */
 	while (ties < TIE_LIMIT && read_on(context, cursor, kind)) {
 		uint64_t own = 0;
 
@@ -122,7 +123,7 @@ static const struct line *exchange_line(void *context, const char *kind, uint64_
 			return cursor->latest;
 		put_back(context, cursor);
 		ties += own == time;
-		if (ties && own != time)
+		if (ties && backlog->live > TIE_SEARCH_LIMIT && own != time)
 			break;
 	}
 	ticket = backlog_with_time(backlog, time, NULL);
