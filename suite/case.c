@@ -76,6 +76,19 @@ void case_release(struct loaded_case *loaded)
 	*loaded = (struct loaded_case){ 0 };
 }
 
+const struct value *case_form(const struct loaded_case *loaded)
+{
+	for (size_t i = 0; i < loaded->listing.count; i++)
+		if (value_has_kind(loaded->listing.lines[i], "file"))
+			return value_member(loaded->listing.lines[i], "form");
+	return NULL;
+}
+
+bool case_has_damage(const struct loaded_case *loaded)
+{
+	return value_member(case_form(loaded), "damage");
+}
+
 static bool maps_code(const struct listing *listing)
 {
 	for (size_t i = 0; i < listing->count; i++) {

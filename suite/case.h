@@ -46,6 +46,11 @@ bool case_load(const struct test_case *test_case, struct loaded_case *loaded, st
 bool case_interpret(struct loaded_case *loaded, struct error *error);
 void case_release(struct loaded_case *loaded);
 
+/* The "form" of its "file" line; NULL if it has none. */
+const struct value *case_form(const struct loaded_case *loaded);
+/* Without damage, "either" marks a file that is whole but that a decoder need not accept. */
+bool case_has_damage(const struct loaded_case *loaded);
+
 /* Writes into `directory` the files that a case's records name, such as its code. */
 bool case_write_companions(const struct loaded_case *loaded, const char *directory,
 			   struct error *error);

@@ -133,6 +133,17 @@ static struct outcome outcome_without_control(const struct outcome *control)
 	return outcome;
 }
 
+/* The file is its own control. To refuse it is no fault, but to misread it is. */
+static bool try_optional(struct trial *trial, const struct loaded_case *loaded,
+			 enum byte_order order, struct error *error)
+{
+	bool ok = write_and_try(trial, loaded, order, true, error);
+
+	if (trial->outcome.verdict == VERDICT_REFUSED)
+		trial->outcome.verdict = VERDICT_NOT_SHOWN;
+	return ok;
+}
+
 bool trial_of_case(struct trial *trial, const struct loaded_case *loaded, enum byte_order order,
 		   struct error *error)
 {
@@ -142,6 +153,8 @@ bool trial_of_case(struct trial *trial, const struct loaded_case *loaded, enum b
 	trial->outcome = (struct outcome){ .selected = true };
 	if (loaded->expect == EXPECT_VALUES)
 		return write_and_try(trial, loaded, order, false, error);
+	if (loaded->expect == EXPECT_EITHER && !case_has_damage(loaded))
+		return try_optional(trial, loaded, order, error);
 	ok = write_and_try(&control, loaded, order, true, error);
 	if (ok && !verdict_is_failure(control.outcome.verdict) && control.outcome.compared) {
 		ok = write_and_try(trial, loaded, order, false, error);

@@ -40,14 +40,6 @@ static bool write_in(const char *directory, const char *name, const struct buffe
 	return ok;
 }
 
-static const struct value *given_form(const struct listing *listing)
-{
-	for (size_t i = 0; i < listing->count; i++)
-		if (value_has_kind(listing->lines[i], "file"))
-			return value_member(listing->lines[i], "form");
-	return NULL;
-}
-
 static bool write_twin(const struct loaded_case *loaded, const char *directory,
 		       struct generation generation, struct error *error)
 {
@@ -73,7 +65,7 @@ static void print_expected(struct buffer *out, const struct loaded_case *loaded,
 static bool write_twins(const struct loaded_case *loaded, const char *directory,
 			struct error *error)
 {
-	bool damaged = value_member(given_form(&loaded->listing), "damage"), ok = true;
+	bool damaged = case_has_damage(loaded), ok = true;
 	struct buffer expected[ORDER_COUNT] = { 0 };
 
 	for_each_order(order) {
@@ -103,7 +95,7 @@ static bool write_twins(const struct loaded_case *loaded, const char *directory,
 
 static void print_entry(struct buffer *manifest, const char *name, const struct loaded_case *loaded)
 {
-	const struct value *form = given_form(&loaded->listing);
+	const struct value *form = case_form(loaded);
 	struct arena arena = { 0 };
 	struct value *entry = value_new_line(&arena, "case");
 	struct value *focus;

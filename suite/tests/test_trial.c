@@ -13,6 +13,11 @@ static const char case_text[] =
 	"\"form\":{\"damage\":[{\"in\":\"header\",\"at\":20,\"do\":\"cut\"}]}}\n"
 	"{\"kind\":\"sample\",\"ip\":7}\n";
 
+static const char optional_text[] =
+	"{\"kind\":\"case\",\"why\":\"odd\",\"focus\":[\"sample.ip\"],\"expect\":\"either\"}\n"
+	"{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
+	"{\"kind\":\"sample\",\"ip\":7}\n";
+
 static const char right[] = "{\"kind\":\"sample\",\"ip\":7}";
 static const char wrong[] = "{\"kind\":\"sample\",\"ip\":8}";
 
@@ -43,7 +48,7 @@ static bool follow_script(const struct decoder *decoder, const struct task *task
 	return true;
 }
 
-static const char *verdict_on(struct script *script)
+static const char *verdict_on(const char *text, struct script *script)
 {
 	const struct decoder_type type = { "scripted", .decode = follow_script };
 	const struct decoder_options options = { .scratch = temporary_directory() };
@@ -54,7 +59,7 @@ static const char *verdict_on(struct script *script)
 	enum verdict verdict;
 
 	assert_ok(selection_add(&decoder.shows, "sample.ip", &error) &&
-			  parse_lines_of_text(span_of_string(case_text), "case", listing_keep,
+			  parse_lines_of_text(span_of_string(text), "case", listing_keep,
 					      &loaded.listing, &error) &&
 			  case_interpret(&loaded, &error) &&
 			  trial_of_case(&trial, &loaded, ORDER_BE, &error),
@@ -71,7 +76,7 @@ TEST(a_refusal_passes_after_the_control)
 	struct script script = { .turns = { { right, DECODER_FINISHED },
 					    { "", DECODER_REFUSED } } };
 
-	assert_string_equal(verdict_on(&script), "pass");
+	assert_string_equal(verdict_on(case_text, &script), "pass");
 	assert_true(script.sizes[0] > 104);
 	assert_int_equal(script.sizes[1], 20);
 }
@@ -81,7 +86,7 @@ TEST(accepting_the_damage_is_wrong)
 	struct script script = { .turns = { { right, DECODER_FINISHED },
 					    { "", DECODER_FINISHED } } };
 
-	assert_string_equal(verdict_on(&script), "wrong");
+	assert_string_equal(verdict_on(case_text, &script), "wrong");
 }
 
 TEST(without_the_control_there_is_neither_pass_nor_blame)
@@ -93,9 +98,21 @@ TEST(without_the_control_there_is_neither_pass_nor_blame)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(scripts); i++) {
-		assert_string_equal(verdict_on(&scripts[i]), "not-shown");
+		assert_string_equal(verdict_on(case_text, &scripts[i]), "not-shown");
 		assert_int_equal(scripts[i].taken, 1);
 	}
+}
+
+TEST(a_whole_file_that_may_be_refused_may_not_be_misread)
+{
+	struct script reads = { .turns = { { right, DECODER_FINISHED } } };
+	struct script misreads = { .turns = { { wrong, DECODER_FINISHED } } };
+	struct script refuses = { .turns = { { "", DECODER_REFUSED } } };
+
+	assert_string_equal(verdict_on(optional_text, &reads), "pass");
+	assert_int_equal(reads.taken, 1);
+	assert_string_equal(verdict_on(optional_text, &misreads), "wrong");
+	assert_string_equal(verdict_on(optional_text, &refuses), "not-shown");
 }
 
 int main(void)
@@ -104,6 +121,7 @@ int main(void)
 		cmocka_unit_test(a_refusal_passes_after_the_control),
 		cmocka_unit_test(accepting_the_damage_is_wrong),
 		cmocka_unit_test(without_the_control_there_is_neither_pass_nor_blame),
+		cmocka_unit_test(a_whole_file_that_may_be_refused_may_not_be_misread),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
