@@ -10,6 +10,8 @@ enum {
 
 static const struct pattern patterns[] = {
 	{ .path = "feature.total_mem" },
+	/* Older perf takes no socket above the number of cpus but -1. */
+	{ .path = "feature.cpu_topology", .fixed = { { "cpus.socket_id", UINT32_MAX } } },
 	{ .path = "feature.numa_topology", .without = "nodes.cpus" },
 	{ .path = "feature.pmu_mappings" },
 	{ .path = "feature.auxtrace" },
@@ -21,20 +23,15 @@ static const struct pattern patterns[] = {
 	{ .path = "feature.cln_size" },
 };
 
-static void begin_round(struct listing *listing, const char *subject, uint64_t round)
+static void build_features(struct listing *listing, uint64_t round)
 {
 	struct node cpus;
 
-	begin_case(listing, "", "The numbers of %s, with %s", subject,
+	begin_case(listing, "", "The numbers of many features, with %s",
 		   round ? "each bit of the previous case flipped" : "no two bytes alike");
 	cpus = add_feature(listing, "nrcpus");
 	set(cpus, "available", CPUS);
 	set(cpus, "online", CPUS);
-}
-
-static void build_features(struct listing *listing, uint64_t round)
-{
-	begin_round(listing, "many features", round);
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
 		struct node feature = add_pattern(listing, &patterns[i], (unsigned)round);
 		unsigned cpu = 0;
@@ -45,19 +42,8 @@ static void build_features(struct listing *listing, uint64_t round)
 	set(add_line(listing, "sample"), "cpu", CPUS - 1);
 }
 
-/* Alone, since an older perf stops reading features at a socket id above the number of CPUs. */
-static void build_topology(struct listing *listing, uint64_t round)
-{
-	begin_round(listing, "the CPU topology", round);
-	add_pattern(listing, &(struct pattern){ .path = "feature.cpu_topology" }, (unsigned)round);
-	set(add_line(listing, "sample"), "cpu", CPUS - 1);
-}
-
 void register_feature_patterns(struct registry *registry)
 {
 	for (unsigned round = 0; round < PATTERN_ROUNDS; round++)
 		add_sweep(registry, build_features, round, "feature/bit-patterns-%u", round);
-	for (unsigned round = 0; round < PATTERN_ROUNDS; round++)
-		add_sweep(registry, build_topology, round, "feature/bit-patterns-cpu-topology-%u",
-			  round);
 }

@@ -111,17 +111,22 @@ static void build_samples(struct listing *listing, uint64_t unused)
 	add_hits(listing);
 }
 
+/* The tracepoint never fires, since raw data in a pipe is another case's business. */
 static void build_record(struct listing *listing, uint64_t unused)
 {
 	struct node file = begin_case(
 		listing, "header_tracing_data.data",
 		"In a pipe, tracing data follows a record whose header's size leaves it out");
+	struct node sentinel;
 
 	(void)unused;
 	set_text(object_in(file, "form"), "mode", "pipe");
 	add_tracepoint(listing);
 	set_tracing_data(add_line(listing, "header_tracing_data"), "data");
-	add_hits(listing);
+	sentinel = add_line(listing, "event_update");
+	set(sentinel, "type", UPDATE_NAME);
+	set(sentinel, "id", event_id(0));
+	set_text(sentinel, "name", "sched:sched_kthread_stop_ret");
 }
 
 void register_feature_tracing(struct registry *registry)
