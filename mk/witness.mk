@@ -20,6 +20,9 @@ $(call target_program,witness,suite/witness/witness.c,-include $(BUILD)/witness-
 $(foreach target,$(BUILT_TARGETS),\
 	$(call target_directory,$(target))/witness/suite/witness/witness.o): $(BUILD)/witness-header.h
 
+# test_coverage.c reads the same header.
+test: export PERF_EVENT_H := $(PERF_EVENT_H)
+
 .PHONY: witness FORCE-witness
 witness: $(call target_files,witness)
 TEST_PREREQUISITES += witness
