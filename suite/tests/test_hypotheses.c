@@ -154,7 +154,7 @@ TEST(hidden_bits_tell_against_nothing)
 TEST(a_payload_is_swapped_with_the_words_of_its_record)
 {
 	static const struct sighting raw = {
-		"sample.raw", ORDER_BE, "\0\0\0\004abcd", { 4 }, 0, 0
+		"sample.raw", ORDER_BE, "\0\0\0\004abcd", { .offset = 4 }, 0, 0
 	};
 	struct observation seen = observed(&raw, 0);
 
