@@ -17,7 +17,7 @@ enum {
 	PIPE = 1 << IN_PIPE,
 };
 
-static const uint8_t sample[] = "\x11\x12\x13\x14\x15\x16\x17\x18"
+static const uint8_t sample[] = "\x11\x12\x13\x14\x95\x16\x17\x18"
 				"\x21\x22\x23\x24\x31\x32\x33\x34"
 				"\x41\x42\x43\x44\x45\x46\x47\x48"
 				"\0\0\0\3\0\0\0\0"
@@ -52,7 +52,7 @@ static void add_file(struct results *results, struct file file)
 			.line = { sample, sizeof(sample) - 1 },
 			.line_serial = 1,
 			.place = { fields[i].offset, fields[i].size, 0,
-				   (uint8_t)(8 * fields[i].size) },
+				   (uint8_t)(8 * fields[i].size), false },
 			.got = file.answers[i] == ZERO ? 0 : file.answers[i],
 			.answered = true,
 		};
@@ -117,13 +117,13 @@ TEST(a_zero_takes_the_cause_of_its_neighbours)
 
 TEST(a_right_value_refutes)
 {
-	assert_causes("truncated-to-32", { 0, { [IP] = 0x15161718 } });
-	assert_causes(CAUSE_NONE_FITS, { 0, { [IP] = 0x15161718 } }, { 0, { 0 } });
+	assert_causes("truncated-to-32", { 0, { [IP] = 0x95161718 } });
+	assert_causes(CAUSE_NONE_FITS, { 0, { [IP] = 0x95161718 } }, { 0, { 0 } });
 }
 
 TEST(a_right_value_under_other_conditions_does_not)
 {
-	assert_causes("truncated-to-32", { PIPE, { [IP] = 0x15161718 } }, { 0, { 0 } });
+	assert_causes("truncated-to-32", { PIPE, { [IP] = 0x95161718 } }, { 0, { 0 } });
 }
 
 TEST(one_field_can_fail_for_two_reasons)
@@ -134,21 +134,21 @@ TEST(one_field_can_fail_for_two_reasons)
 
 TEST(an_unknown_mistake_is_not_named_from_its_lucky_files)
 {
-	assert_causes(CAUSE_NONE_FITS " " CAUSE_NONE_FITS, { 0, { [IP] = 0x15161718 } },
+	assert_causes(CAUSE_NONE_FITS " " CAUSE_NONE_FITS, { 0, { [IP] = 0x95161718 } },
 		      { 0, { [IP] = 0x99 } });
-	assert_causes(CAUSE_NONE_FITS " " CAUSE_NONE_FITS, { PIPE, { [IP] = 0x15161718 } },
+	assert_causes(CAUSE_NONE_FITS " " CAUSE_NONE_FITS, { PIPE, { [IP] = 0x95161718 } },
 		      { 0, { [IP] = 0x99 } });
 }
 
 TEST(eight_reversed_bytes_speak_for_themselves)
 {
-	assert_causes("no-swap", { 0, { [IP] = 0x1817161514131211 } }, { 0, { 0 } });
+	assert_causes("no-swap", { 0, { [IP] = 0x1817169514131211 } }, { 0, { 0 } });
 }
 
 TEST(a_shift_reaches_the_end_of_the_record)
 {
 	assert_causes("field-not-skipped", { 0, { [PERIOD] = 0x4142434445464748 } });
-	assert_causes(CAUSE_NONE_FITS, { 0, { [TIME] = 0x1112131415161718 } });
+	assert_causes(CAUSE_NONE_FITS, { 0, { [TIME] = 0x1112131495161718 } });
 }
 
 TEST(an_exchange_is_no_shift)

@@ -8,32 +8,41 @@
 #define FLAGS_BE "\xa1\x23\x4f\x48\x80\0\0\0"
 #define COUNTING "\x81\x92\xa3\xb4\xc5\xd6\xe7\xf8"
 
+/* A counter is always the second of four. */
+enum {
+	SLOT = 1,
+	SLOTS = 4
+};
+
 struct sighting {
 	const char *field;
 	enum byte_order order;
 	const char *bytes; /* eight */
 	struct place place;
-	size_t element, slots;
 };
 
 #define CYCLES "sample.branches.cycles"
 #define NEW_TYPE "sample.branches.new_type"
 
-static const struct
-	sighting cycles_be = { CYCLES, ORDER_BE, FLAGS_BE, { 0, 8, 44, 16, false }, 0, 0 },
-		 cycles_le = { CYCLES, ORDER_LE, FLAGS_LE, { 0, 8, 4, 16, false }, 0, 0 },
-		 high_cycles = { CYCLES, ORDER_LE, "\x10\0\x08\0\0\0\0\0", { 0, 8, 4, 16, false },
-				 0,	 0 },
-		 new_type_be = { NEW_TYPE, ORDER_BE, FLAGS_BE, { 0, 8, 34, 4, false }, 0, 0 },
-		 new_type_le = { NEW_TYPE, ORDER_LE, FLAGS_LE, { 0, 8, 26, 4, false }, 0, 0 },
-		 precise_ip = { "attr.precise_ip",	ORDER_BE, "\0\0\x80\0\0\0\0\0",
-				{ 0, 8, 47, 2, false }, 0,	  0 },
-		 pid = { "sample.pid", ORDER_BE, COUNTING, { 0, 4, 0, 32, false }, 0, 0 },
-		 ip = { "sample.ip", ORDER_BE, COUNTING, { 0, 8, 0, 64, false }, 0, 0 },
-		 weight = { "sample.weight_struct.var2_w", ORDER_BE, COUNTING,
-			    { 0, 8, 32, 16, false },	   0,	     0 },
-		 slot = { "sample.branches.counters", ORDER_BE, COUNTING,
-			  { 0, 8, 8, 8, false },      1,	4 };
+/* A number at the start of its line. */
+#define SIGHTING(name, field, order, bytes, size, shift, width)       \
+	static const struct sighting name = {                         \
+		field, order, bytes, { 0, size, shift, width, false } \
+	}
+
+SIGHTING(cycles_be, CYCLES, ORDER_BE, FLAGS_BE, 8, 44, 16);
+SIGHTING(cycles_le, CYCLES, ORDER_LE, FLAGS_LE, 8, 4, 16);
+SIGHTING(full_word, CYCLES, ORDER_BE, COUNTING, 8, 44, 16);
+SIGHTING(high_cycles, CYCLES, ORDER_LE, "\x10\0\x08\0\0\0\0\0", 8, 4, 16);
+SIGHTING(new_type_be, NEW_TYPE, ORDER_BE, FLAGS_BE, 8, 34, 4);
+SIGHTING(new_type_le, NEW_TYPE, ORDER_LE, FLAGS_LE, 8, 26, 4);
+SIGHTING(precise_ip, "attr.precise_ip", ORDER_BE, "\0\0\x80\0\0\0\0\0", 8, 47, 2);
+SIGHTING(pid, "sample.pid", ORDER_BE, COUNTING, 4, 0, 32);
+SIGHTING(ip, "sample.ip", ORDER_BE, COUNTING, 8, 0, 64);
+SIGHTING(kernel_ip, "sample.ip", ORDER_BE, "\xc0\0\0\0\0\x45\xc0\x28", 8, 0, 64);
+SIGHTING(weight, "sample.weight_struct.var2_w", ORDER_BE, COUNTING, 8, 32, 16);
+SIGHTING(slot, "sample.branches.counters", ORDER_BE, COUNTING, 8, 8, 8);
+SIGHTING(raw, "sample.raw", ORDER_BE, "\0\0\0\004abcd", 0, 0, 0);
 
 static const struct example {
 	const struct sighting *sighting;
@@ -42,8 +51,7 @@ static const struct example {
 } examples[] = {
 	{ &cycles_be, 0xf23a, MISTAKE(NO_SWAP) },
 	{ &cycles_le, 0x523f, MISTAKE(NO_SWAP) },
-	{ &cycles_le, 0,
-	  MISTAKE(FIELDS_NOT_MOVED) | MISTAKE(FIELDS_MOVED_TWICE) | MISTAKE(ALWAYS_ZERO) },
+	{ &full_word, 0x6e7f, MISTAKE(FIELDS_NOT_MOVED) },
 	{ &cycles_be, 0x2c48, MISTAKE(BITS_REVERSED) },
 	{ &cycles_be, 0x34, MISTAKE(TRUNCATED_TO_8) },
 	{ &cycles_be, 0x3412, 0 },
@@ -78,7 +86,7 @@ static struct observation observed(const struct sighting *sighting, uint64_t got
 		.field = key_find(sighting->field),
 		.line = { (const uint8_t *)sighting->bytes, 8 },
 		.place = sighting->place,
-		.element = sighting->element,
+		.element = SLOT,
 		.got = got,
 		.answered = true,
 	};
@@ -91,7 +99,7 @@ static struct observation observed(const struct sighting *sighting, uint64_t got
 
 static uint64_t fitting(const struct sighting *sighting, struct observation seen, bool native)
 {
-	struct reading reading = { &seen, sighting->order, native, .slots = sighting->slots };
+	struct reading reading = { &seen, sighting->order, native, .slots = SLOTS };
 
 	return mistakes_fitting(&reading, ALL_MISTAKES);
 }
@@ -132,13 +140,9 @@ TEST(a_swap_of_a_native_file_is_needless)
 
 TEST(a_double_may_be_printed_with_the_fewest_digits)
 {
-	static const struct sighting power = {
-		"sample.ip", ORDER_BE, "\xc0\0\0\0\0\x45\xc0\x28", { 0, 8, 0, 64, false }, 0, 0
-	};
-
-	assert_true(fits(&power, UINT64_C(13835058055286734848), THROUGH_DOUBLE));
-	assert_true(fits(&power, UINT64_C(13835058055286735000), THROUGH_DOUBLE));
-	assert_false(fits(&power, UINT64_C(13835058055286734888), THROUGH_DOUBLE));
+	assert_true(fits(&kernel_ip, UINT64_C(13835058055286734848), THROUGH_DOUBLE));
+	assert_true(fits(&kernel_ip, UINT64_C(13835058055286735000), THROUGH_DOUBLE));
+	assert_false(fits(&kernel_ip, UINT64_C(13835058055286734888), THROUGH_DOUBLE));
 }
 
 TEST(hidden_bits_tell_against_nothing)
@@ -153,11 +157,9 @@ TEST(hidden_bits_tell_against_nothing)
 /* Its length, 4, comes first in the word, so the payload trades places with that. */
 TEST(a_payload_is_swapped_with_the_words_of_its_record)
 {
-	static const struct sighting raw = {
-		"sample.raw", ORDER_BE, "\0\0\0\004abcd", { .offset = 4 }, 0, 0
-	};
 	struct observation seen = observed(&raw, 0);
 
+	seen.place.offset = 4;
 	seen.right = false;
 	seen.expected_bytes = span_of_string("abcd");
 	seen.got_bytes = (struct span){ (const uint8_t *)"\4\0\0\0", 4 };

@@ -7,7 +7,7 @@ entry='0: c00000000045c028 -> c00000000dce7604 0 cycles'
 assert_reproduced() {
 	assert_status 0
 	assert_equal "$stderr" ''
-	assert_matches "$stdout" "$entry  P .*$entry[ 0]*\$"
+	assert_matches "$stdout" "$entry  P .*${entry}[ 0]*\$"
 	assert_contains "$stdout" '^ missing P'
 	assert_contains "$stdout" '02 00 00 00 00 00 00 00  40 00 00 00 00 00 00 00'
 	assert_contains "$stdout" 'cause: bytes were swapped, but fields were not moved'
