@@ -76,7 +76,7 @@ static const struct example {
 	{ &weight, 0xc5d6, MISTAKE(PARTS_FROM_WRONG_END) },
 	{ &slot, 2, MISTAKE(GEOMETRY_4X2) },
 	{ &slot, 0xf, MISTAKE(GEOMETRY_16X4) },
-	{ &slot, 0x92, MISTAKE(SLOTS_FROM_WRONG_END) },
+	{ &slot, 0x92, MISTAKE(SLOTS_FROM_WRONG_END) | MISTAKE(NO_SWAP) },
 	{ &slot, 0xd6, MISTAKE(SLOTS_REVERSED) },
 };
 

@@ -27,7 +27,7 @@ forget-priv         always-zero              $walk
 weight-in-order     parts-from-wrong-end     $all
 narrow-read         read-too-narrow          branch/addresses $all
 wide-read           read-too-wide            $all
-uint8               truncated-to-8           $walk
+uint8               truncated-to-8           branch/cycles
 uint16              truncated-to-16          $all
 uint32              truncated-to-32          branch/addresses $all
 int16               sign-extended            $walk
@@ -101,7 +101,8 @@ assert_equal "${stderr##*the faults are }" \
 	"$(awk 'NF { printf "%s%s", n++ ? ", " : "", $1 }' <<<"$faults")"
 
 check "shards that could not tell alone merge into the diagnosis of the whole run"
-cases=(--decoder faulty:swap-only --only branch/power-predicted --only "$walk")
+cases=(--decoder faulty:swap-only --only branch/power-predicted --only "$walk"
+	--shows sample.branches.mispred --shows sample.branches.predicted --shows sample.branches.cycles)
 for shard in 1 2; do
 	run "$PERFCONFORM" run "${cases[@]}" --shard "$shard/2" --format json="$SCRATCH/$shard.json"
 done
