@@ -309,6 +309,9 @@ TEST(dumped_records)
 		      "{'time_shift':31,'time_mult':2,'time_zero':3}");
 	assert_record(RECORD(78, "EVENT_UPDATE\n... id:    4\n... scale: 0.000000"),
 		      "{'type':1,'scale':{'least':0,'most':'0x3eb0c6f7a0b5ed8d'}}");
+	assert_record(RECORD(72, "AUXTRACE_ERROR trace error type 1 time 5.4294967297 cpu -1 pid 2 "
+				 "tid 3 ip 0 code 4: a: b"),
+		      "{'time':null,'cpu':-1,'code':4,'msg':'a: b'}");
 	assert_contains(read_script(RECORD(2, "LOST many"), false).fault, "LOST many");
 }
 

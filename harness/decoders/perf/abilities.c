@@ -373,7 +373,7 @@ static bool show_records(struct inquiry *inquiry)
 	bool ok = selection_add(shows, always_dumped, inquiry->error) &&
 		  show(inquiry, ROUTE_READ, "read.values", "value? id?") &&
 		  show(inquiry, ROUTE_AUXTRACE_ERRORS, "auxtrace_error",
-		       "type code cpu pid tid ip time msg?");
+		       "type code cpu pid tid ip time? msg?");
 
 	for (size_t i = 0; ok && i < ARRAY_SIZE(dumped); i++)
 		ok = show_record(inquiry, &dumped[i]);

@@ -202,7 +202,12 @@ static bool read_auxtrace_error(struct record *record)
 		return false;
 	if (consume(&record->text, "."))
 		scan_number(&record->text, 10, &nanoseconds);
-	set_number(record->arena, record->line, "time", seconds * NANOSECONDS + nanoseconds);
+	/* A 32-bit perf overflows a long here, and prints a fraction that is none. */
+	if (nanoseconds < NANOSECONDS)
+		set_number(record->arena, record->line, "time",
+			   seconds * NANOSECONDS + nanoseconds);
+	else
+		set_null(record->arena, record->line, "time");
 	if (!take(record, " machine_pid {machine_pid:d} vcpu {vcpu:d}")) {
 		set_number(record->arena, record->line, "machine_pid", 0);
 		set_null(record->arena, record->line, "vcpu");
