@@ -55,9 +55,8 @@ static void assert_gone(const char *printed)
 	int adopting = 0;
 
 	assert_true(pid > 1);
-	/* qemu-user has no subreapers. */
 	if (prctl(PR_GET_CHILD_SUBREAPER, &adopting))
-		skip();
+		skip_because("qemu-user has no subreapers");
 	assert_int_equal(kill(pid, 0), -1);
 	assert_int_equal(errno, ESRCH);
 }
@@ -114,9 +113,10 @@ TEST(memory_is_capped)
 {
 	int adopting;
 
-	/* Nor does qemu-user pass on a limit on memory. */
-	if (!PROCESS_CAPS_MEMORY || prctl(PR_GET_CHILD_SUBREAPER, &adopting))
-		skip();
+	if (!PROCESS_CAPS_MEMORY)
+		skip_because("a sanitized build sets no limit on memory");
+	if (prctl(PR_GET_CHILD_SUBREAPER, &adopting))
+		skip_because("qemu-user does not pass on a limit on memory");
 	assert_string_equal(shell("ulimit -Hd", (struct limits){ .memory = 64 << 20 }), "65536|");
 }
 

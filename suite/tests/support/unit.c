@@ -75,6 +75,13 @@ struct buffer file_contents(const char *path)
 	return contents;
 }
 
+void skip_because(const char *reason)
+{
+	/* cmocka's own line has no room for it. suite/tests/run joins the two. */
+	print_message("# skipping: %s\n", reason);
+	skip();
+}
+
 const char *shared_path(const char *name)
 {
 	const char *required = getenv("PERFCONFORM_REQUIRE_SHARED");
@@ -83,7 +90,7 @@ const char *shared_path(const char *name)
 	if (access(path, F_OK)) {
 		if (required && !strcmp(required, "1"))
 			fail_msg("%s is required, and absent", path);
-		skip();
+		skip_because("../shared does not have its input");
 	}
 	return path;
 }

@@ -28,6 +28,9 @@ _Noreturn void fail_test(const char *file, int line, const char *format, ...) PR
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);
 
+/* Ends the test as skipped. */
+void skip_because(const char *reason);
+
 /* A path in a directory that is removed at exit. It lasts until then too. */
 const char *scratch_path(const char *name) NEVER_NULL;
 /* Writes a file there, and returns its path. */
