@@ -1,8 +1,28 @@
 #include "generators/base/text.h"
 
-static const uint8_t hex_digits[] = "0123456789abcdef";
+#define HEX_ROW(high)                                                                         \
+	high "0" high "1" high "2" high "3" high "4" high "5" high "6" high "7" high "8" high \
+	     "9" high "a" high "b" high "c" high "d" high "e" high "f"
 
-uint8_t *put_decimal(uint8_t *to, uint64_t number)
+/* clang-format off */
+static const char hex_pairs[] =
+	HEX_ROW("0") HEX_ROW("1") HEX_ROW("2") HEX_ROW("3") HEX_ROW("4") HEX_ROW("5")
+	HEX_ROW("6") HEX_ROW("7") HEX_ROW("8") HEX_ROW("9") HEX_ROW("a") HEX_ROW("b")
+	HEX_ROW("c") HEX_ROW("d") HEX_ROW("e") HEX_ROW("f");
+
+const uint8_t hex_digit_ranks[256] = {
+	['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+	['A'] = 11, 12, 13, 14, 15, 16,
+	['a'] = 11, 12, 13, 14, 15, 16,
+};
+/* clang-format on */
+
+static void put_hex_byte(uint8_t *to, size_t byte)
+{
+	memcpy(to, &hex_pairs[2 * byte], 2);
+}
+
+uint8_t *put_long_decimal(uint8_t *to, uint64_t number)
 {
 	uint8_t *end = to + 1;
 
@@ -13,15 +33,18 @@ uint8_t *put_decimal(uint8_t *to, uint64_t number)
 	return end;
 }
 
+/* Sixteen digits from the first that counts: a loop of any other length would be mispredicted. */
 uint8_t *put_hex(uint8_t *to, uint64_t number)
 {
-	uint8_t *end = to + 2 + (67 - __builtin_clzll(number | 1)) / 4;
+	unsigned zeros = (unsigned)__builtin_clzll(number | 1) / 4;
 
+	number <<= 4 * zeros;
 	*to++ = '0';
 	*to++ = 'x';
-	for (uint8_t *digit = end; digit > to; number >>= 4)
-		*--digit = hex_digits[number & 15];
-	return end;
+#pragma GCC unroll 8
+	for (size_t i = 0; i < 8; i++)
+		put_hex_byte(to + 2 * i, (uint8_t)(number >> 8 * (7 - i)));
+	return to + 16 - zeros;
 }
 
 void buffer_add_decimal(struct buffer *buffer, uint64_t number)
@@ -42,19 +65,8 @@ void buffer_add_hex_bytes(struct buffer *buffer, struct span bytes)
 {
 	uint8_t *to = buffer_extend(buffer, 2 * bytes.size);
 
-	for (size_t i = 0; i < bytes.size; i++) {
-		*to++ = hex_digits[bytes.bytes[i] >> 4];
-		*to++ = hex_digits[bytes.bytes[i] & 15];
-	}
-}
-
-int hex_digit_value(uint8_t character)
-{
-	int lower = character | 0x20;
-
-	if (character >= '0' && character <= '9')
-		return character - '0';
-	return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+	for (size_t i = 0; i < bytes.size; i++)
+		put_hex_byte(to + 2 * i, bytes.bytes[i]);
 }
 
 size_t utf8_decode(struct span text, uint32_t *character)

@@ -9,16 +9,34 @@ enum {
 	NUMBER_TEXT_MAX = 20
 };
 
-/* These write without a NUL, and return the end. put_hex() includes "0x". */
-uint8_t *put_decimal(uint8_t *to, uint64_t number);
+/*
+ * These need NUMBER_TEXT_MAX bytes of room, and return the number's end. They add no NUL,
+ * and may scribble on the rest of the room. put_hex() includes "0x".
+ */
 uint8_t *put_hex(uint8_t *to, uint64_t number);
+uint8_t *put_long_decimal(uint8_t *to, uint64_t number);
+
+static inline uint8_t *put_decimal(uint8_t *to, uint64_t number)
+{
+	if (number > 99)
+		return put_long_decimal(to, number);
+	*to = (uint8_t)('0' + (unsigned)number / 10);
+	to += number > 9;
+	*to = (uint8_t)('0' + (unsigned)number % 10);
+	return to + 1;
+}
 
 void buffer_add_decimal(struct buffer *buffer, uint64_t number);
 void buffer_add_hex(struct buffer *buffer, uint64_t number);
 void buffer_add_hex_bytes(struct buffer *buffer, struct span bytes);
 
+extern const uint8_t hex_digit_ranks[256];
+
 /* 0 to 15, or -1. */
-int hex_digit_value(uint8_t character);
+static inline int hex_digit_value(uint8_t character)
+{
+	return hex_digit_ranks[character] - 1;
+}
 
 /* The length of the well-formed UTF-8 character that starts the text, or 0. */
 size_t utf8_decode(struct span text, uint32_t *character);

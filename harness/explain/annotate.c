@@ -69,7 +69,7 @@ static void draw_row(struct drawing *drawing, const struct stretch *stretch, siz
 	uint8_t offset[NUMBER_TEXT_MAX + 1] = { 0 };
 
 	if (at < stretch->sizes[main])
-		put_hex(offset, line_offset_of(main_line(drawing), &first));
+		*put_hex(offset, line_offset_of(main_line(drawing), &first)) = 0;
 	buffer_printf(out, "%c%*s  ", mark, OFFSET_WIDTH - 1, (char *)offset);
 	for_each_order(order) {
 		size_t end = out->size + HEX_WIDTH;
