@@ -3,7 +3,19 @@
 #include "generators/base/text.h"
 
 enum {
-	EXCERPT_SIZE = 72
+	EXCERPT_SIZE = 72,
+	NUMBER_ROOM = NUMBER_TEXT_MAX + 2,
+	LABEL_COUNT = 16,
+};
+
+/*
+ * A key as it is printed, kept because the objects of an array repeat their keys.
+ * The text has one size, so that copying it is a single move.
+ */
+struct label {
+	const char *key;
+	size_t size;
+	uint8_t text[16];
 };
 
 static void print_hex_string(struct buffer *out, struct span bytes)
@@ -38,20 +50,24 @@ static void print_text(struct buffer *out, struct span text)
 	buffer_add_char(out, '"');
 }
 
-static void print_number(struct buffer *out, const struct value *value)
+static inline uint8_t *put_number(uint8_t *to, const struct value *value)
 {
-	uint8_t *to = buffer_room(out, NUMBER_TEXT_MAX + 2);
-
 	if (value->place.width == 64) {
 		*to = '"';
 		to = put_hex(to + 1, value->number);
 		*to++ = '"';
-	} else {
-		if (value->negative)
-			*to++ = '-';
-		to = put_decimal(to, value->number);
+		return to;
 	}
-	out->size = (size_t)(to - out->bytes);
+	if (value->negative)
+		*to++ = '-';
+	return put_decimal(to, value->number);
+}
+
+static void print_number(struct buffer *out, const struct value *value)
+{
+	uint8_t *start = buffer_room(out, NUMBER_ROOM);
+
+	out->size += (size_t)(put_number(start, value) - start);
 }
 
 static void print_odd_key(struct buffer *out, const char *key)
@@ -76,19 +92,76 @@ static void print_key(struct buffer *out, const char *key)
 	to[length + 2] = ':';
 }
 
-static void print_children(struct buffer *out, const struct value *parent, const char brackets[2])
+static void print_member(struct buffer *out, const struct value *member, struct label *label)
 {
-	buffer_add_char(out, brackets[0]);
-	for_each_value(child, parent) {
-		if (child->key && child->odd_key)
-			print_odd_key(out, child->key);
-		else if (child->key)
-			print_key(out, child->key);
-		print_value(out, child);
-		if (child->next)
-			buffer_add_char(out, ',');
+	size_t start = out->size;
+
+	if (member->odd_key)
+		print_odd_key(out, member->key);
+	else
+		print_key(out, member->key);
+	if (label && out->size - start <= sizeof(label->text)) {
+		label->key = member->key;
+		label->size = out->size - start;
+		memcpy(label->text, out->bytes + start, label->size);
 	}
-	buffer_add_char(out, brackets[1]);
+	print_value(out, member);
+	buffer_add_char(out, ',');
+}
+
+/* Prints members for as long as each is a number that has its label. Returns how many. */
+static size_t print_labelled(struct buffer *out, const struct value **next,
+			     const struct label *labels)
+{
+	uint8_t *start = buffer_room(out, LABEL_COUNT * (sizeof(labels->text) + NUMBER_ROOM + 1));
+	const struct value *member = *next;
+	uint8_t *to = start;
+	size_t i = 0;
+
+	for (; member && i < LABEL_COUNT; member = member->next, i++) {
+		if (member->key != labels[i].key || member->type != VALUE_NUMBER)
+			break;
+		memcpy(to, labels[i].text, sizeof(labels->text));
+		to = put_number(to + labels[i].size, member);
+		*to++ = ',';
+	}
+	out->size += (size_t)(to - start);
+	*next = member;
+	return i;
+}
+
+/* The bracket takes the place of the last child's comma. */
+static void print_closing(struct buffer *out, const struct value *parent, char bracket)
+{
+	out->size -= parent->first != NULL;
+	buffer_add_char(out, bracket);
+}
+
+static void print_object(struct buffer *out, const struct value *object, struct label *labels)
+{
+	const struct value *member = object->first;
+	size_t i;
+
+	buffer_add_char(out, '{');
+	i = labels ? print_labelled(out, &member, labels) : LABEL_COUNT;
+	for (; member; member = member->next, i++)
+		print_member(out, member, i < LABEL_COUNT ? &labels[i] : NULL);
+	print_closing(out, object, '}');
+}
+
+static void print_array(struct buffer *out, const struct value *array)
+{
+	struct label labels[LABEL_COUNT] = { 0 };
+
+	buffer_add_char(out, '[');
+	for_each_value(element, array) {
+		if (element->type == VALUE_OBJECT)
+			print_object(out, element, labels);
+		else
+			print_value(out, element);
+		buffer_add_char(out, ',');
+	}
+	print_closing(out, array, ']');
 }
 
 void print_value(struct buffer *out, const struct value *value)
@@ -104,10 +177,10 @@ void print_value(struct buffer *out, const struct value *value)
 		print_hex_string(out, value->span);
 		break;
 	case VALUE_ARRAY:
-		print_children(out, value, "[]");
+		print_array(out, value);
 		break;
 	case VALUE_OBJECT:
-		print_children(out, value, "{}");
+		print_object(out, value, NULL);
 		break;
 	default:
 		buffer_add_string(out, "null");
