@@ -1,5 +1,6 @@
 /* Finds the objects in a file of JSON Lines; parse.c reads each. */
 #include "generators/listing/parse.h"
+#include "generators/listing/plain.h"
 
 static const char bom[] = "\xef\xbb\xbf";
 
@@ -104,6 +105,35 @@ static bool peek_object(struct input *input, struct span *text, struct error *er
 	return true;
 }
 
+static size_t count_newlines(struct span text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < text.size; i++)
+		count += text.bytes[i] == '\n';
+	return count;
+}
+
+/* Skips the object that it returns, and counts the newlines inside it. */
+static struct value *read_object(struct input *input, struct arena *arena, size_t *newlines,
+				 struct error *error)
+{
+	struct value *object;
+	struct span text;
+
+	*newlines = 0;
+	if (!input_peek(input, 1, &text, error))
+		return NULL;
+	object = parse_plain(&text, arena);
+	if (!object && peek_object(input, &text, error)) {
+		object = parse_object(text, arena, error);
+		*newlines = count_newlines(text);
+	}
+	if (object)
+		input_skip(input, text.size);
+	return object;
+}
+
 static bool handle_objects(struct splitter *splitter, struct arena *arena, line_handler *handler,
 			   void *context, struct error *error)
 {
@@ -111,22 +141,18 @@ static bool handle_objects(struct splitter *splitter, struct arena *arena, line_
 
 	while (find_object(splitter, &found, error)) {
 		struct value *line;
-		struct span text;
+		size_t newlines;
 
 		if (!found)
 			return true;
-		if (!peek_object(splitter->input, &text, error))
-			return false;
 		arena_reset(arena);
-		line = parse_object(text, arena, error);
+		line = read_object(splitter->input, arena, &newlines, error);
 		if (!line)
 			return false;
 		line->place.offset = (uint32_t)splitter->line_number;
 		if (!handler(context, line, error))
 			return false;
-		for (size_t i = 0; i < text.size; i++)
-			splitter->line_number += text.bytes[i] == '\n';
-		input_skip(splitter->input, text.size);
+		splitter->line_number += newlines;
 	}
 	return false;
 }

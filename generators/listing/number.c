@@ -92,11 +92,32 @@ static void skip_blanks(struct span *text)
 		continue;
 }
 
+/* The spelling that we write ourselves, which has too few digits to overflow. */
+static bool read_plain_hex(struct span text, uint64_t *number)
+{
+	uint64_t sum = 0;
+	int seen = 0;
+
+	if (text.size < 3 || text.size > 18 || memcmp(text.bytes, "0x", 2) != 0)
+		return false;
+	for (size_t i = 2; i < text.size; i++) {
+		int digit = hex_digit_value(text.bytes[i]);
+
+		seen |= digit;
+		sum = sum << 4 | (uint8_t)digit;
+	}
+	*number = sum;
+	return seen >= 0;
+}
+
 enum number_reading parse_integer(struct span text, struct integer *integer)
 {
 	enum number_reading reading;
 	struct span hex;
 
+	integer->negative = false;
+	if (read_plain_hex(text, &integer->magnitude))
+		return NUMBER_OK;
 	skip_blanks(&text);
 	*integer = (struct integer){ .negative = accept_sign(&text) };
 	hex = text;

@@ -3,6 +3,7 @@
 #include <json-c/json.h>
 
 #include "generators/listing/number.h"
+#include "generators/listing/plain.h"
 
 /* json-c clamps a longer integer without a trace. */
 enum {
@@ -165,7 +166,7 @@ static struct json_object *tokenize(struct buffer *text, struct error *error)
 	return json;
 }
 
-struct value *parse_object(struct span text, struct arena *arena, struct error *error)
+static struct value *parse_any(struct span text, struct arena *arena, struct error *error)
 {
 	struct buffer copy = { 0 };
 	struct json_object *json;
@@ -192,4 +193,12 @@ struct value *parse_object(struct span text, struct arena *arena, struct error *
 		return NULL;
 	}
 	return object;
+}
+
+struct value *parse_object(struct span text, struct arena *arena, struct error *error)
+{
+	struct span plain = text;
+	struct value *object = parse_plain(&plain, arena);
+
+	return object && plain.size == text.size ? object : parse_any(text, arena, error);
 }
