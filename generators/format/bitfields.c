@@ -29,23 +29,11 @@ static uint64_t given_word(struct codec *codec, const struct packed_word *layout
 	return word;
 }
 
-void code_bitfields(struct codec *codec, const struct packed_word *layout)
+uint64_t code_packed_word(struct codec *codec, const struct packed_word *layout)
 {
-	struct place place = { .offset = (uint32_t)codec->at,
-			       .size = (uint8_t)(layout->width / 8) };
 	uint64_t word = reading(codec) ? 0 : given_word(codec, layout);
-	unsigned before = 0;
 
-	word = code_word(codec, layout->fields[0].key, layout, word);
-	for (size_t i = 0; i < layout->count; i++) {
-		unsigned width = layout->fields[i].width;
-
-		place.width = (uint8_t)width;
-		place.shift = (uint8_t)packed_shift(layout, before, width, codec->encoding.order);
-		list_number(codec, layout->fields[i].key, word >> place.shift & low_bits(width),
-			    place);
-		before += width;
-	}
+	return code_word(codec, layout->fields[0].key, layout, word);
 }
 
 void code_gathered_bitfields(struct codec *codec, const char *key, const struct packed_word *layout)

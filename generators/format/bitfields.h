@@ -46,8 +46,38 @@ static inline uint64_t move_bitfields(const struct packed_word *layout, uint64_t
 	return moved;
 }
 
-/* Each field is a key of its own. */
-void code_bitfields(struct codec *codec, const struct packed_word *layout);
+/* The stored word, with nothing listed yet. */
+uint64_t code_packed_word(struct codec *codec, const struct packed_word *layout);
+
+/* Each field is a key of its own. Inline for the same reason. */
+static inline void code_bitfields(struct codec *codec, const struct packed_word *layout)
+{
+	uint32_t offset = (uint32_t)codec->at;
+	uint64_t word = code_packed_word(codec, layout);
+	enum byte_order order = codec->encoding.order;
+	struct value *members;
+	unsigned before = 0;
+
+	if (!codec->scope->made)
+		return;
+	members = value_add_run(codec->arena, codec->scope->made, layout->count);
+#pragma GCC unroll 16
+	for (size_t i = 0; i < layout->count; i++) {
+		unsigned width = layout->fields[i].width;
+		unsigned shift = packed_shift(layout, before, width, order);
+
+		members[i] = (struct value){
+			.key = layout->fields[i].key,
+			.next = i + 1 < layout->count ? &members[i + 1] : NULL,
+			.number = word >> shift & low_bits(width),
+			.place = { offset, (uint8_t)(layout->width / 8), (uint8_t)shift,
+				   (uint8_t)width },
+			.type = VALUE_NUMBER,
+		};
+		before += width;
+	}
+}
+
 /* The word is one number, with its fields where little-endian has them. */
 void code_gathered_bitfields(struct codec *codec, const char *key,
 			     const struct packed_word *layout);

@@ -42,27 +42,34 @@ uint64_t branch_counter(uint64_t counter_word, struct counter_geometry geometry,
 	return counter_word >> slot * geometry.width & low_bits(geometry.width);
 }
 
-static uint64_t move_flags(uint64_t word, enum byte_order from, enum byte_order to)
+/* Inline, so that each order gets its own masks and shifts. */
+static inline void unpack_entry(const uint8_t *entry, enum byte_order order, struct branch *branch)
 {
-	if (from == to)
-		return word;
-	return to == ORDER_LE ? move_bitfields(&flag_word, word, ORDER_BE, ORDER_LE) :
-				move_bitfields(&flag_word, word, ORDER_LE, ORDER_BE);
+	uint64_t word = load_u64(entry + FLAGS_OFFSET, order);
+	unsigned before = 0;
+
+	branch->from = load_u64(entry, order);
+	branch->to = load_u64(entry + TO_OFFSET, order);
+#pragma GCC unroll 16
+	for (size_t i = 0; i < BRANCH_FLAG_COUNT; i++) {
+		unsigned width = flag_fields[i].width;
+
+		branch->flags[i] =
+			(uint32_t)(word >> packed_shift(&flag_word, before, width, order) &
+				   low_bits(width));
+		before += width;
+	}
 }
 
 void branch_stack_get(const struct branch_stack *stack, size_t index, struct branch *branch)
 {
 	const uint8_t *entry = stack->entries + index * ENTRY_SIZE;
 	enum byte_order order = stack->order;
-	uint64_t word = move_flags(load_u64(entry + FLAGS_OFFSET, order), order, ORDER_LE);
 
-	branch->from = load_u64(entry, order);
-	branch->to = load_u64(entry + TO_OFFSET, order);
-#pragma GCC unroll 16
-	for (size_t i = 0; i < BRANCH_FLAG_COUNT; i++) {
-		branch->flags[i] = (uint32_t)(word & low_bits(flag_fields[i].width));
-		word >>= flag_fields[i].width;
-	}
+	if (order == ORDER_BE)
+		unpack_entry(entry, ORDER_BE, branch);
+	else
+		unpack_entry(entry, ORDER_LE, branch);
 	branch->counter_word = 0;
 	if (stack->counter_words)
 		branch->counter_word =
@@ -77,21 +84,31 @@ static void code_flags(struct codec *codec)
 static const struct field *const entry_fields =
 	FIELDS(U64("from"), U64("to"), FUNCTION(code_flags));
 
+/* Inline, so that each direction gets a loop with no test of the order in it. */
+static inline void reorder_entries(const uint8_t *in, uint8_t *out, size_t count,
+				   enum byte_order from, enum byte_order to)
+{
+	for (; count--; in += ENTRY_SIZE, out += ENTRY_SIZE) {
+		uint64_t flags = load_u64(in + FLAGS_OFFSET, from);
+
+		store_u64(out, load_u64(in, from), to);
+		store_u64(out + TO_OFFSET, load_u64(in + TO_OFFSET, from), to);
+		store_u64(out + FLAGS_OFFSET, move_bitfields(&flag_word, flags, from, to), to);
+	}
+}
+
 /* Entries are most of a large recording, so without a tree they get a loop of their own. */
 static void pass_entries(struct codec *codec, size_t count)
 {
-	enum byte_order from = codec->encoding.order, to = codec->target.order;
 	size_t start = codec->at;
 	const uint8_t *in = code_raw(codec, "branches", count * ENTRY_SIZE, (struct span){ 0 });
 
-	if (!in || !codec->copy)
+	if (!in || !codec->copy || codec->encoding.order == codec->target.order)
 		return;
-	for (uint8_t *out = codec->copy + start; count--; in += ENTRY_SIZE, out += ENTRY_SIZE) {
-		store_u64(out, load_u64(in, from), to);
-		store_u64(out + TO_OFFSET, load_u64(in + TO_OFFSET, from), to);
-		store_u64(out + FLAGS_OFFSET,
-			  move_flags(load_u64(in + FLAGS_OFFSET, from), from, to), to);
-	}
+	if (codec->target.order == ORDER_BE)
+		reorder_entries(in, codec->copy + start, count, ORDER_LE, ORDER_BE);
+	else
+		reorder_entries(in, codec->copy + start, count, ORDER_BE, ORDER_LE);
 }
 
 static uint64_t given_counter_word(struct codec *codec, struct counter_geometry geometry)

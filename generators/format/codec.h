@@ -32,6 +32,7 @@ struct scope {
 	bool array;
 	size_t index;		/* elements taken so far */
 	struct value *given;	/* of an array: its next element */
+	struct value *likely;	/* of an object: the given member that should be wanted next */
 	struct value *defaults; /* what stands in for members that are not given */
 	struct value *made;	/* NULL if no tree is wanted */
 	struct value *revisit;	/* the next element of an array that is entered again */

@@ -53,15 +53,24 @@ struct value *given_peek(const struct codec *codec, const char *key)
 	return value ? value : value_member(codec->scope->defaults, key);
 }
 
+/* Members mostly come in the layout's order, so the one after the last is tried first. */
 static struct value *take(struct codec *codec, const char *key)
 {
-	struct value *value = given_peek(codec, key);
+	struct scope *scope = codec->scope;
+	struct value *value = scope->likely;
 
-	codec->scope->index += !key;
-	if (value && !key)
-		codec->scope->given = value->next;
-	if (value)
-		value->used = true;
+	scope->index += !key;
+	if (codec->source != FROM_LISTING)
+		return NULL;
+	if (!key || !value || strcmp(value->key, key) != 0)
+		value = given_peek(codec, key);
+	if (!value)
+		return NULL;
+	if (!key)
+		scope->given = value->next;
+	else if (!scope->defaults || value == scope->likely)
+		scope->likely = value->next;
+	value->used = true;
 	return value;
 }
 
@@ -150,6 +159,8 @@ void codec_enter_object(struct codec *codec, const char *key)
 
 	if (given && given->type != VALUE_OBJECT)
 		reject(codec, key, given, "is not an object");
+	else
+		inner.likely = value_first(given);
 	if (key)
 		inner.defaults = value_member(codec->scope->defaults, key);
 	*++codec->scope = inner;
@@ -182,47 +193,60 @@ void codec_reenter_array(struct codec *codec, const char *key, size_t count)
 	codec->scope->revisit = value_first(codec->scope->made);
 }
 
-static void refuse_unused(struct codec *codec, struct buffer *path, const struct key *key)
+/* The way from a line down to one of its values. */
+struct trail {
+	const struct trail *outer;
+	const struct value *value;
+	size_t index;
+};
+
+/* Returns the key at the trail's end, or NULL if the format has none there. */
+static const struct key *follow_trail(const struct trail *trail, struct buffer *path)
 {
-	char *shown = printable_excerpt(span_of_buffer(path), KEY_EXCERPT_SIZE);
+	const char *name = trail->value->key;
+	const struct key *key;
+
+	if (!trail->outer)
+		return key_of_line(trail->value);
+	key = follow_trail(trail->outer, path);
+	if (name)
+		buffer_printf(path, "%s%s", path->size ? "." : "", name);
+	else
+		buffer_printf(path, "[%zu]", trail->index);
+	return name && key ? key_child(key, name) : key;
+}
+
+static void refuse_unused(struct codec *codec, const struct trail *trail)
+{
+	struct buffer path = { 0 };
+	const struct key *key = follow_trail(trail, &path);
+	char *shown = printable_excerpt(span_of_buffer(&path), KEY_EXCERPT_SIZE);
 
 	codec_fail(codec, TROUBLE_IMPOSSIBLE, shown, "%s",
 		   key ? "not stored here: the attr's size, sample_type or flags, or another key "
 			 "of this line, leave no place for it" :
 			 "unknown key");
 	free(shown);
+	buffer_release(&path);
 }
 
 /* Clears `used` on the way, since a listing is written once in each byte order. */
-static void check_used(struct codec *codec, struct value *parent, const struct key *parent_key,
-		       struct buffer *path)
+static void check_used(struct codec *codec, const struct trail *outer)
 {
-	size_t length = path->size, index = 0;
+	struct trail trail = { .outer = outer };
 
-	for_each_value(value, parent) {
-		const struct key *key = parent_key;
-
-		if (!value->used || value->type >= VALUE_ARRAY) {
-			if (value->key && key)
-				key = key_child(key, value->key);
-			if (value->key)
-				buffer_printf(path, "%s%s", length ? "." : "", value->key);
-			else
-				buffer_printf(path, "[%zu]", index);
-			if (!value->used)
-				refuse_unused(codec, path, key);
-			check_used(codec, value, key, path);
-			path->size = length;
-		}
+	for_each_value(value, outer->value) {
+		trail.value = value;
+		if (!value->used && !codec->trouble)
+			refuse_unused(codec, &trail);
+		if (value_first(value))
+			check_used(codec, &trail);
 		value->used = false;
-		index++;
+		trail.index++;
 	}
 }
 
 void given_check_all_used(struct codec *codec, struct value *line)
 {
-	struct buffer path = { 0 };
-
-	check_used(codec, line, key_of_line(line), &path);
-	buffer_release(&path);
+	check_used(codec, &(struct trail){ .value = line });
 }

@@ -73,6 +73,16 @@ static inline struct value *value_add(struct arena *arena, struct value *parent,
 	return value;
 }
 
+/* Room for one or more children side by side. The caller sets all of each, `next` too. */
+static inline struct value *value_add_run(struct arena *arena, struct value *parent, size_t count)
+{
+	struct value *run = arena_take(arena, count * sizeof(*run));
+
+	*(parent->last ? &parent->last->next : &parent->first) = run;
+	parent->last = &run[count - 1];
+	return run;
+}
+
 /* A line: an object that has only its "kind" yet. */
 struct value *value_new_line(struct arena *arena, const char *kind);
 struct value *value_add_number(struct arena *arena, struct value *parent, const char *key,
