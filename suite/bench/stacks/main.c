@@ -114,7 +114,8 @@ int main(int argc, char **argv)
 		fputs("usage: write-stacks MEGABYTES CPUS FILE\n", stderr);
 		return EX_USAGE;
 	}
-	writer.generator = generator_new(&(struct generation){ .path = argv[3], .order = ORDER_LE });
+	writer.generator =
+		generator_new(&(struct generation){ .path = argv[3], .order = ORDER_LE });
 	ok = write_head(&writer, &error) &&
 	     write_rounds(&writer, megabytes * 1000000 / SAMPLE_SIZE, cpus, &error) &&
 	     generator_finish(writer.generator, &error);
