@@ -11,4 +11,4 @@ bench: all $(BUILD)/write-stacks
 	@BUILD='$(BUILD)' suite/bench/run $(B)
 
 steady: all
-	@BUILD='$(BUILD)' suite/bench/steady
+	@BUILD='$(BUILD)' suite/bench/steady $(B)
