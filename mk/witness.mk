@@ -26,3 +26,20 @@ test: export PERF_EVENT_H := $(PERF_EVENT_H)
 .PHONY: witness FORCE-witness
 witness: $(call target_files,witness)
 TEST_PREREQUISITES += witness
+
+# `make witnesses RECORDINGS='FILE...'` rewrites docs/witnesses.md. It fetches Debian's newest
+# perf for x86_64 and s390x, unless the sysroots are named.
+LE_SYSROOT ?= $$(scripts/fetch-perf sid amd64)
+BE_SYSROOT ?= $$(scripts/fetch-perf sid s390x)
+
+$(BUILD)/agreed-fields: $(call objects_of,harness/agreed/main.c) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) -o $@
+
+TEST_PREREQUISITES += $(BUILD)/agreed-fields
+
+.PHONY: witnesses
+witnesses: all witness $(BUILD)/agreed-fields
+	little=$(LE_SYSROOT) && big=$(BE_SYSROOT) && scripts/witness-table $(BUILD) \
+		$(BUILD)/targets/$(HOST_TARGET)/witness "$$little" "$$big" $(RECORDINGS) \
+		>$(BUILD)/witnesses.md
+	mv $(BUILD)/witnesses.md docs/witnesses.md

@@ -1,0 +1,138 @@
+/*
+ * Run by scripts/witness-table: prints the name of a perf, and then the fields on which it agrees
+ * with us. It reads the recordings that are named, or else the suite's cases, and only files of
+ * its own byte order. Agreeing on zero proves nothing, since padding is zero too.
+ */
+#include <stdlib.h>
+
+#include "generators/reader.h"
+#include "harness/cli/decoder_choice.h"
+#include "harness/cli/terminal.h"
+#include "harness/run/schedule.h"
+
+struct poll {
+	const struct decoder *decoder;
+	enum byte_order order;
+	struct selection agreed;
+	struct selection right, wrong; /* in the current file */
+};
+
+static void note_observation(void *context, const struct observation *seen)
+{
+	struct poll *poll = context;
+
+	if (!seen->right)
+		selection_mark(&poll->wrong, seen->field, SELECTED);
+	else if (seen->expected || !span_is_zero(seen->expected_bytes))
+		selection_mark(&poll->right, seen->field, SELECTED);
+}
+
+static bool poll_file(struct poll *poll, const struct loaded_case *loaded, struct error *error)
+{
+	struct trial trial = { .decoder = poll->decoder,
+			       .observe = note_observation,
+			       .observer_context = poll };
+	bool ok = trial_of_case(&trial, loaded, poll->order, error);
+
+	/* Nothing counts as compared in a file that perf gave up on. */
+	for (size_t i = 0; trial.outcome.compared && i < key_count(); i++) {
+		const struct key *key = key_at(i);
+
+		if (key_is_field(key) && selection_of(&poll->right, key) &&
+		    !selection_of(&poll->wrong, key))
+			selection_mark(&poll->agreed, key, SELECTED);
+	}
+	selection_release(&poll->right);
+	selection_release(&poll->wrong);
+	outcome_release(&trial.outcome);
+	return ok;
+}
+
+static bool is_settled(const struct poll *poll, const struct selection *focus)
+{
+	for (size_t i = 0; i < key_count(); i++)
+		if (selection_of(focus, key_at(i)) && !selection_of(&poll->agreed, key_at(i)))
+			return false;
+	return true;
+}
+
+/* The sweeps are slow under qemu, and hold no field that other cases lack. */
+static bool poll_cases(struct poll *poll, struct error *error)
+{
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < count; i++) {
+		struct loaded_case loaded;
+
+		if (strstr(cases[i].name, "/sweep-"))
+			continue;
+		ok = case_load(&cases[i], &loaded, error);
+		if (ok && loaded.expect == EXPECT_VALUES && !is_settled(poll, &loaded.focus))
+			ok = poll_file(poll, &loaded, error);
+		case_release(&loaded);
+	}
+	return ok;
+}
+
+/* One of the other order would be judged after our own conversion, and be no witness. */
+static bool poll_recording(struct poll *poll, const char *path, struct error *error)
+{
+	struct reader *reader = reader_open(path, NULL, error);
+	enum byte_order order;
+
+	if (!reader)
+		return false;
+	order = reader_encoding(reader).order;
+	return reader_close(reader, error) &&
+	       (order != poll->order ||
+		poll_file(poll, &(struct loaded_case){ .recording = path }, error));
+}
+
+static bool print_agreed(const struct decoder *decoder, char **recordings, struct error *error)
+{
+	struct poll poll = { .decoder = decoder };
+	struct results named = { 0 };
+	struct buffer text = { 0 };
+	bool ok;
+
+	results_name_decoder(&named, decoder);
+	poll.order = named.native;
+	buffer_printf(&text, "%s %s on %s\n", named.decoder,
+		      named.decoder_version ? named.decoder_version : "of unknown version",
+		      named.target);
+	results_release(&named);
+	ok = *recordings || poll_cases(&poll, error);
+	for (; ok && *recordings; recordings++)
+		ok = poll_recording(&poll, *recordings, error);
+	for (size_t i = 0; i < key_count(); i++)
+		if (key_is_field(key_at(i)) && selection_of(&poll.agreed, key_at(i)))
+			buffer_printf(&text, "%s\n", key_at(i)->path);
+	selection_release(&poll.agreed);
+	ok = ok && print_and_release(&text, error);
+	buffer_release(&text);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	struct chosen_decoder chosen;
+	struct decoder_choice choice;
+	struct error error = { 0 };
+	bool ok;
+
+	if (argc < 3) {
+		fail(&error, EX_USAGE, "usage: agreed-fields PERF SYSROOT|'' [RECORDING]...");
+		print_error(&error);
+		return error.status;
+	}
+	choice = (struct decoder_choice){ .perf = argv[1], .sysroot = *argv[2] ? argv[2] : NULL };
+	ok = chosen_decoder_open(&chosen, &choice, NULL, &error) &&
+	     print_agreed(&chosen.decoder, argv + 3, &error);
+	chosen_decoder_close(&chosen);
+	if (ok)
+		return EX_OK;
+	print_error(&error);
+	return error.status;
+}
