@@ -108,10 +108,11 @@ static void output_choose(struct output_lines *output, struct hunt *hunt, const 
 		return;
 	output_release(output);
 	output->key = key;
+	output->lines = xcalloc(hunt->twin.count, sizeof(const struct value *));
 	selection_mark(&output->shows, key, SELECTED);
 	for (size_t i = 1; i < hunt->twin.count; i++)
 		if (key_of_line(hunt->twin.lines[i].value) == key)
-			APPEND(output->lines, output->count) = value_add_copy(
+			output->lines[output->count++] = value_add_copy(
 				&hunt->twin.arena, NULL, NULL, hunt->twin.lines[i].value);
 	if (verdict_is_failure(judge_lines(hunt, &output->shows, output->lines, output->count)))
 		fail_msg("%s: the right %s lines fail", hunt->name, key->path);
