@@ -1,6 +1,18 @@
 #include "harness/decoders/decoder.h"
+#include "harness/decoders/go-perf/go_perf.h"
+#include "harness/decoders/linux-perf-data/linux_perf_data.h"
 #include "harness/decoders/perf/perf.h"
+#include "harness/decoders/quipper/quipper.h"
 
+/* clang-format off */
 const struct decoder_type *const decoder_types[] = {
-	&reference_decoder, &perf_decoder, &perf_inject_decoder, &faulty_decoder, NULL,
+	&reference_decoder,
+	&perf_decoder,
+	&perf_inject_decoder,
+	&faulty_decoder,
+	&linux_perf_data_decoder,
+	&quipper_decoder,
+	&go_perf_decoder,
+	NULL,
 };
+/* clang-format on */

@@ -1,0 +1,78 @@
+#include "harness/decoders/quipper/quipper.h"
+
+/* Not attr.size, which quipper replaces with that of its own struct. */
+static const char shown_fields[] =
+	"attr.type,attr.config,attr.sample_period,attr.sample_type,attr.read_format,attr.disabled,"
+	"attr.inherit,attr.pinned,attr.exclu*,attr.mmap*,attr.comm*,attr.freq,attr.inherit_stat,"
+	"attr.enable_on_exec,attr.task,attr.watermark,attr.precise_ip,attr.sample_id_all,"
+	"attr.use_clockid,attr.context_switch,attr.write_backward,attr.namespaces,attr.ksymbol,"
+	"attr.cgroup,attr.wakeup_events,attr.bp_*,attr.branch_sample_type,attr.sample_regs_user,"
+	"attr.sample_stack_user,attr.ids,"
+	"sample.misc,sample.identifier,sample.ip,sample.pid,sample.tid,sample.time,sample.addr,"
+	"sample.id,sample.stream_id,sample.cpu,sample.period,sample.read,sample.callchain,"
+	"sample.raw,sample.hw_idx,sample.branches.from,sample.branches.to,sample.branches.mispred,"
+	"sample.branches.predicted,sample.branches.in_tx,sample.branches.abort,"
+	"sample.branches.cycles,sample.branches.type,sample.branches.spec,sample.weight*,"
+	"sample.data_src,sample.transaction,sample.phys_addr,sample.cgroup,sample.*_page_size,"
+	"mmap,mmap2,lost,comm,exit,fork,throttle,unthrottle,aux,itrace_start,lost_samples,switch,"
+	"switch_cpu_wide,namespaces,ksymbol,cgroup,finished_round,id_index.misc,id_index.entries,"
+	"auxtrace_info,auxtrace,auxtrace_error.misc,auxtrace_error.type,auxtrace_error.code,"
+	"auxtrace_error.cpu,auxtrace_error.pid,auxtrace_error.tid,auxtrace_error.ip,"
+	"auxtrace_error.msg,thread_map,stat_config,stat,stat_round,time_conv,"
+	"feature.build_id,feature.hostname,feature.osrelease,feature.version,feature.arch,"
+	"feature.nrcpus,feature.cpudesc,feature.cpuid,feature.total_mem,feature.cmdline,"
+	"feature.event_desc.events.name,feature.cpu_topology.sockets,feature.cpu_topology.threads,"
+	"feature.cpu_topology.cpus,feature.numa_topology,feature.pmu_mappings,feature.group_desc,"
+	"feature.hybrid_topology";
+
+static char plain_format[] = "perf";
+/* Without it, quipper merges the mappings that adjoin. */
+static char unmerged_format[] = "perf.no_combine";
+
+/* A version that lacks the option says so before it looks for its input. */
+static bool choose_format(struct decoder *decoder, struct error *error)
+{
+	const struct process process = {
+		.argv = (char *[]){ "-I", unmerged_format, "-i", "/dev/null", NULL },
+		.limits = decoder->options->limits,
+	};
+	struct ending ending;
+
+	if (!program_run(&decoder->program, &process, &ending, error))
+		return false;
+	decoder->state = strstr(ending.complaint, "no_combine") ? plain_format : unmerged_format;
+	return true;
+}
+
+static bool open_quipper(struct decoder *decoder, struct error *error)
+{
+	decoder->sorts_by_time = true;
+	return find_named_tool(decoder, "perf_converter", error) && choose_format(decoder, error) &&
+	       selection_add(&decoder->shows, shown_fields, error);
+}
+
+static bool decode(const struct decoder *decoder, const struct task *task,
+		   struct conclusion *conclusion, struct error *error)
+{
+	char *arguments[] = { "-I", decoder->state, "-O", "text", "-i", "perf.data", NULL };
+	struct quipper_parser parser = {
+		.translation = { .take_line = task->take_line, .context = task->context },
+	};
+	bool ok = decoder_run_tool(decoder, task, arguments, quipper_take_text, &parser, conclusion,
+				   error);
+
+	if (ok && conclusion->kind == DECODER_FINISHED)
+		quipper_finish(&parser);
+	if (ok)
+		conclude_translation(&parser.translation, conclusion);
+	quipper_release(&parser);
+	return ok;
+}
+
+const struct decoder_type quipper_decoder = {
+	.name = "quipper",
+	.summary = "quipper's perf_converter, named after --",
+	.open = open_quipper,
+	.plan = plan_header_by_focus,
+	.decode = decode,
+};
