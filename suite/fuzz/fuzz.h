@@ -1,0 +1,40 @@
+/* A fuzz target is one file that defines one of these functions, and one row in main.c. */
+#ifndef SUITE_FUZZ_FUZZ_H
+#define SUITE_FUZZ_FUZZ_H
+
+#include "generators/base/buffer.h"
+#include "generators/format/bytes.h"
+
+void fuzz_recording(struct span input);
+void fuzz_listing(struct span input);
+void fuzz_stored(struct span input);
+void fuzz_adapter(struct span input);
+
+/* Aborts unless the condition holds, which makes the input a finding. */
+#define require(condition, ...) ((condition) ? (void)0 : broken_promise(__VA_ARGS__))
+_Noreturn void broken_promise(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Shows the first line that differs. */
+void require_same_text(const struct buffer *expected, const struct buffer *got, const char *what);
+/* Text that we print must be UTF-8, with no control character but newlines and tabs. */
+void require_printable(struct span text, const char *what);
+/* Bad input is refused with EX_DATAERR, and a message that is fit to print. */
+void require_refusal(const struct error *error);
+
+/* A warning_handler that checks the message, and counts. */
+void count_warning(const char *message);
+extern unsigned warning_count;
+
+/* What a reader made of a file. */
+struct reading {
+	struct buffer file_line, lines;
+	enum byte_order order;
+	bool intact;
+	bool too_long; /* a few compressed bytes can hold more lines than a fuzzer has time for */
+	struct error error;
+};
+
+struct reading read_recording(const char *path);
+void reading_release(struct reading *reading);
+
+#endif

@@ -1,0 +1,113 @@
+/* Any bytes as a perf.data file: through the reader, a format of dump, convert, and gen. */
+#include "generators/convert.h"
+#include "generators/generator.h"
+#include "generators/listing/parse.h"
+#include "harness/decoders/reference/dump.h"
+#include "suite/fuzz/fuzz.h"
+
+static const char input_path[] = "input.data", output_path[] = "output.data";
+
+static void check_format(const struct reading *original, unsigned format, size_t choice)
+{
+	const struct dump_request request = {
+		.path = input_path,
+		.format = format,
+		.generation = (enum brstack_generation)(choice % (BRSTACK_CURRENT + 1)),
+		.warn = count_warning,
+	};
+	struct error error = { 0 };
+	struct output output;
+	struct input printed;
+	struct span text;
+	bool intact;
+
+	require(output_open(&output, output_path, output_path, &error), "%s", error.message);
+	intact = dump_recording(&request, &output, &error);
+	output_abandon(&output);
+	require(intact == original->intact, "%s and the listing disagree on damage: %s%s",
+		dump_format_name(format), error.message, original->error.message);
+	require(input_open(&printed, output_path, &error) &&
+			input_peek(&printed, SIZE_MAX, &text, &error),
+		"%s", error.message);
+	require_printable(text, dump_format_name(format));
+	input_close(&printed);
+}
+
+static void require_same_values(const struct reading *original, const char *what)
+{
+	struct reading copy = read_recording(output_path);
+
+	require(copy.intact, "%s wrote a damaged file: %s", what, copy.error.message);
+	require_same_text(&original->lines, &copy.lines, what);
+	reading_release(&copy);
+}
+
+/* It may refuse, or warn of what it drops. Otherwise it keeps every value. */
+static void check_convert(const struct reading *original, size_t choice)
+{
+	const struct conversion conversion = {
+		.input = input_path,
+		.path = output_path,
+		.order = choice & 1 ? ORDER_BE : ORDER_LE,
+		.word = choice & 2 ? 32 : 64,
+		.drop_unknown = choice & 4,
+		.warn = count_warning,
+	};
+	unsigned warnings = warning_count;
+	struct error error = { 0 };
+
+	if (!convert_recording(&conversion, &error)) {
+		require_refusal(&error);
+		return;
+	}
+	require(original->intact, "convert hid damage: %s", original->error.message);
+	if (warning_count == warnings)
+		require_same_values(original, "convert");
+}
+
+static void check_gen(const struct reading *original)
+{
+	const struct generation generation = { .path = output_path, .order = original->order };
+	struct generator *generator = generator_new(&generation);
+	struct error error = { 0 };
+
+	require(parse_lines_of_text(span_of_buffer(&original->file_line), "the first line",
+				    generator_add, generator, &error) &&
+			parse_lines_of_text(span_of_buffer(&original->lines), "the rest",
+					    generator_add, generator, &error) &&
+			generator_finish(generator, &error),
+		"gen refuses a dump: %s", error.message);
+	generator_free(generator);
+	require_same_values(original, "gen");
+}
+
+/* The options come from the bytes, so that a finding needs nothing else to be repeated. */
+static size_t choice_of(struct span input)
+{
+	size_t sum = 0;
+
+	for (size_t i = 0; i < input.size; i++)
+		sum += input.bytes[i];
+	return sum;
+}
+
+void fuzz_recording(struct span input)
+{
+	size_t choice = choice_of(input);
+	struct error error = { 0 };
+	struct reading original;
+
+	require(write_file(input_path, input, &error), "%s", error.message);
+	original = read_recording(input_path);
+	if (!original.intact)
+		require_refusal(&original.error);
+	require_printable(span_of_buffer(&original.lines), "the listing");
+	if (original.lines.size && !original.too_long) {
+		for (unsigned format = 1; dump_format_name(format); format++)
+			check_format(&original, format, choice);
+		check_convert(&original, choice);
+		if (original.intact)
+			check_gen(&original);
+	}
+	reading_release(&original);
+}
