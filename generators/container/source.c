@@ -51,7 +51,7 @@ bool source_peek(struct source *source, struct extent extent, const char *what, 
 	struct input *input = &source->input;
 	struct error error;
 
-	*bytes = (struct span){ 0 };
+	*bytes = span_of_string("");
 	if (extent_is_within(extent, input->size)) {
 		if (extent.size > ITEM_SIZE_LIMIT)
 			return source_damaged(source, extent.offset,

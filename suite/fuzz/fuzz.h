@@ -2,8 +2,7 @@
 #ifndef SUITE_FUZZ_FUZZ_H
 #define SUITE_FUZZ_FUZZ_H
 
-#include "generators/base/buffer.h"
-#include "generators/format/bytes.h"
+#include "harness/judge/judge.h"
 
 void fuzz_recording(struct span input);
 void fuzz_listing(struct span input);
@@ -24,6 +23,19 @@ void require_refusal(const struct error *error);
 /* A warning_handler that checks the message, and counts. */
 void count_warning(const char *message);
 extern unsigned warning_count;
+
+/* An input of several parts has a NUL between them. */
+struct span next_part(struct span *input);
+/* Each line gets memory of its own, so that reading past its end is noticed. */
+void for_each_line(struct span text, text_handler *handler, void *context);
+
+/* Plays a decoder: hands `output` to the judge, as text or as lines. */
+typedef void performance(struct span output, struct judge *judge);
+/* Judges it against a twin, and takes the outcome through diagnosis and every report. */
+enum verdict hold_trial(const struct twin *twin, enum expectation expect, performance *perform,
+			struct span output);
+/* Writes the results in each format. */
+void check_reports(const struct results *runs, size_t count);
 
 /* What a reader made of a file. */
 struct reading {

@@ -9,6 +9,7 @@
 #include "generators/base/text.h"
 #include "generators/listing/print.h"
 #include "generators/reader.h"
+#include "harness/decoders/perf/scan.h"
 #include "suite/fuzz/fuzz.h"
 
 enum {
@@ -21,6 +22,8 @@ static const struct fuzz_target {
 	void (*take)(struct span input);
 } targets[] = {
 	{ "--target=recording", fuzz_recording },
+	{ "--target=listing", fuzz_listing },
+	{ "--target=adapter", fuzz_adapter },
 };
 
 static const struct fuzz_target *chosen;
@@ -115,6 +118,27 @@ void reading_release(struct reading *reading)
 {
 	buffer_release(&reading->file_line);
 	buffer_release(&reading->lines);
+}
+
+struct span next_part(struct span *input)
+{
+	const uint8_t *end = input->size ? memchr(input->bytes, 0, input->size) : NULL;
+	struct span part = { input->bytes, end ? (size_t)(end - input->bytes) : input->size };
+	size_t taken = part.size + (end != NULL);
+
+	*input = (struct span){ input->bytes + taken, input->size - taken };
+	return part;
+}
+
+void for_each_line(struct span text, text_handler *handler, void *context)
+{
+	for (bool more = true; more && text.size;) {
+		struct span line = next_piece(&text, "\n");
+		uint8_t *copy = memcpy(xcalloc(1, MAX(line.size, 1)), line.bytes, line.size);
+
+		more = handler(context, (struct span){ copy, line.size });
+		free(copy);
+	}
 }
 
 /* NOLINTNEXTLINE(readability-identifier-naming,readability-non-const-parameter) */
