@@ -10,7 +10,8 @@
 #include "generators/base/output.h"
 
 enum {
-	READ_SIZE = 128 << 10
+	READ_SIZE = 128 << 10,
+	READ_SIZE_AFTER_JUMP = 4 << 10,
 };
 
 bool input_open(struct input *input, const char *path, struct error *error)
@@ -42,14 +43,16 @@ void input_close(struct input *input)
 
 static bool read_more(struct input *input, struct error *error)
 {
+	size_t size = input->jumped ? READ_SIZE_AFTER_JUMP : READ_SIZE;
 	ssize_t got;
 
+	input->jumped = false;
 	buffer_drop_front(&input->window, input->start);
 	input->start = 0;
 	do {
 		if (interrupted())
 			return fail(error, EX_TEMPFAIL, "interrupted");
-		got = read(input->fd, buffer_room(&input->window, READ_SIZE), READ_SIZE);
+		got = read(input->fd, buffer_room(&input->window, size), size);
 	} while (got < 0 && errno == EINTR);
 	if (got < 0)
 		return fail_errno(error, errno == EISDIR ? EX_NOINPUT : EX_IOERR, "%s",
@@ -102,6 +105,7 @@ bool input_seek(struct input *input, uint64_t offset, struct error *error)
 		input->window.size = 0;
 		input->start = 0;
 		input->ended = false;
+		input->jumped = true;
 	}
 	input->offset = offset;
 	return true;

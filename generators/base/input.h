@@ -16,6 +16,7 @@ struct input {
 	uint64_t offset; /* of the next byte */
 	struct buffer window;
 	size_t start; /* of the next byte in the window */
+	bool jumped;  /* a seek has just left the window, and the next may well do so too */
 };
 
 /* "-" is standard input. */

@@ -107,6 +107,16 @@ void source_read_feature_table(struct source *source)
 		source->form.data_offset = source->header.data.offset;
 }
 
+/* One wrong size need not cost the other features, but 256 of them could each be the whole file. */
+static bool is_worth_reading(struct source *source, struct extent extent)
+{
+	if (extent_is_within(extent, source->input.size))
+		source->features_size += extent.size;
+	return source->features_size / 2 <= source->input.size ||
+	       source_damaged(source, extent.offset,
+			      "the features overlap: together they are larger than the file");
+}
+
 bool source_next_feature(struct source *source, struct item *item)
 {
 	while (source->stage == STAGE_FEATURES && source->features_read < source->feature_count) {
@@ -115,6 +125,8 @@ bool source_next_feature(struct source *source, struct item *item)
 		const char *name = feature_name(number);
 		char what[48];
 
+		if (!is_worth_reading(source, extent))
+			return false;
 		source->next_feature = number + 1;
 		*item = (struct item){ .kind = ITEM_FEATURE,
 				       .number = number,

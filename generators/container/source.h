@@ -32,6 +32,7 @@ struct source {
 	struct buffer attr;
 	struct extent features[FEATURE_BITS]; /* in the table's order */
 	size_t feature_count, features_read;
+	uint64_t features_size; /* of those so far */
 	uint32_t next_feature;
 
 	uint64_t data_end;	    /* UINT64_MAX: as far as the file goes */

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "generators/format/item.h"
+
 const uint8_t *code_raw(struct codec *codec, const char *key, size_t size, struct span bytes)
 {
 	const uint8_t *start;
@@ -20,6 +22,12 @@ const uint8_t *code_raw(struct codec *codec, const char *key, size_t size, struc
 		if (bytes.size > size) {
 			codec_fail(codec, TROUBLE_IMPOSSIBLE, key, "%zu bytes do not fit in %zu",
 				   bytes.size, size);
+			return NULL;
+		}
+		if (size > ITEM_SIZE_LIMIT - codec->at) {
+			codec_fail(codec, TROUBLE_IMPOSSIBLE, key,
+				   "the line would take more than the limit of %d MiB",
+				   ITEM_SIZE_LIMIT >> 20);
 			return NULL;
 		}
 		start = memset(buffer_extend(codec->out, size), 0, size);

@@ -67,6 +67,7 @@ struct codec {
 	uint64_t misc;
 	uint64_t time; /* of a sample */
 	size_t ids_at;
+	size_t bits_listed;    /* of all bitmaps so far */
 	size_t record_size;    /* without a payload that follows the record */
 	bool bare_empty_stack; /* an empty branch stack has no hw_idx */
 	bool opaque;	       /* some bytes have a byte order that we cannot change */

@@ -3,6 +3,7 @@
 
 #include "generators/format/layouts.h"
 
+/* Of one node, and of those that are present in all nodes: each bit becomes a value. */
 enum {
 	MEMORY_BLOCK_LIMIT = 1 << 22
 };
@@ -118,6 +119,19 @@ static void write_blocks(struct codec *codec, size_t start, size_t bits)
 	codec->scope->made = made;
 }
 
+static void list_block(struct codec *codec, size_t start, size_t bit)
+{
+	uint32_t offset = (uint32_t)(start + bitmap_byte(bit, codec->encoding));
+
+	if (++codec->bits_listed > MEMORY_BLOCK_LIMIT)
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, NULL,
+			   "the nodes have more blocks than the limit of %d", MEMORY_BLOCK_LIMIT);
+	list_number(codec, NULL, bit,
+		    (struct place){ .offset = offset, .size = 1, .width = 32, .gathered = true });
+	if (codec->copy)
+		bitmap_set(codec->copy + start, bit, codec->target);
+}
+
 /* A bitmap of the writer's unsigned longs, listed as the numbers of the bits that are set. */
 static void code_memory_blocks(struct codec *codec)
 {
@@ -140,17 +154,11 @@ static void code_memory_blocks(struct codec *codec)
 	codec_enter_array(codec, "blocks", SIZE_MAX);
 	if (codec->source == FROM_SURVEY)
 		list_number(codec, NULL, 0, (struct place){ .width = 32 });
-	for (size_t bit = 0; bit < bits; bit++) {
-		if (!bitmap_test(bitmap, bit, codec->encoding))
-			continue;
-		list_number(codec, NULL, bit,
-			    (struct place){
-				    .offset = (uint32_t)(start + bitmap_byte(bit, codec->encoding)),
-				    .size = 1,
-				    .width = 32,
-				    .gathered = true });
-		if (codec->copy)
-			bitmap_set(codec->copy + start, bit, codec->target);
+	for (size_t bit = 0; bit < bits && !codec->trouble; bit++) {
+		if (bit % 64 == 0 && !load_u64(bitmap + bit / 8, ORDER_LE))
+			bit += 63;
+		else if (bitmap_test(bitmap, bit, codec->encoding))
+			list_block(codec, start, bit);
 	}
 	codec_leave(codec);
 }

@@ -72,6 +72,10 @@ bool item_teaches(const struct item *item)
 
 static void code_attr_and_ids(struct codec *codec, size_t stored)
 {
+	if (codec->recording->event_count >= EVENT_LIMIT || codec->recording->id_count >= ID_LIMIT)
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, NULL,
+			   "it is past the limit of %d events, or of %d ids", EVENT_LIMIT,
+			   ID_LIMIT);
 	code_attr(codec, stored);
 	codec->ids_at = codec->at;
 	code_fields(codec, FIELDS(ARRAY("ids", 0, U64(NULL))));
@@ -407,9 +411,6 @@ bool item_encode(struct value *given, struct value *defaults, bool pipe,
 	codec.scope->made = value_new_line(codec.arena, subject_kind_name(&subject));
 	given_text(&codec, "kind");
 	code_subject(&codec, &subject);
-	if (out->size > ITEM_SIZE_LIMIT)
-		codec_fail(&codec, TROUBLE_IMPOSSIBLE, NULL, "the line would take more than %d MiB",
-			   ITEM_SIZE_LIMIT >> 20);
 	if (codec.has_longs && pipe && codec.encoding.order == ORDER_BE &&
 	    codec.encoding.word == 32)
 		codec_fail(

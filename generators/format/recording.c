@@ -13,10 +13,13 @@ struct event_id {
 	size_t event; /* its index plus 1; 0 in an empty slot */
 };
 
+/* The table's address is part of the hash, so that no file can make all its ids collide. */
 static struct event_id *id_slot(const struct recording *recording, uint64_t id)
 {
+	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t mixed = (id ^ (uintptr_t)recording->ids) * odd;
 	size_t mask = recording->id_capacity - 1;
-	size_t slot = (size_t)((id ^ id >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
+	size_t slot = (size_t)((mixed ^ mixed >> 32) * odd >> 32) & mask;
 
 	while (recording->ids[slot].event && recording->ids[slot].id != id)
 		slot = (slot + 1) & mask;
@@ -121,14 +124,12 @@ static void learn_names(struct recording *recording, const struct value *feature
 
 static void learn_groups(struct recording *recording, const struct value *feature)
 {
-	uint64_t free_from = 0;
-
 	for_each_value(group, value_member(feature, "groups")) {
 		uint64_t leader = value_number_of(group, "leader_idx");
 		uint64_t end = leader + value_number_of(group, "nr_members");
 		bool counts = false;
 
-		if (leader < free_from || end > recording->event_count)
+		if (leader < recording->grouped_until || end > recording->event_count)
 			continue;
 		for (uint64_t i = leader; i < end; i++)
 			counts |= event_counts_branches(&recording->events[i]);
@@ -137,7 +138,7 @@ static void learn_groups(struct recording *recording, const struct value *featur
 			recording->events[i].members = (size_t)(end - leader);
 			recording->events[i].counter_words = counts;
 		}
-		free_from = end;
+		recording->grouped_until = (size_t)end;
 	}
 }
 

@@ -8,6 +8,12 @@
 #include "generators/format/branch.h"
 #include "generators/listing/value.h"
 
+/* Compressed records could otherwise describe more than memory holds. */
+enum {
+	EVENT_LIMIT = 1 << 16,
+	ID_LIMIT = 1 << 24,
+};
+
 struct event {
 	char *name; /* from EVENT_DESC or an update; NULL if unknown. Any bytes. */
 	uint32_t type;
@@ -24,7 +30,8 @@ struct event {
 struct recording {
 	struct event *events;
 	size_t event_count;
-	bool layouts_differ; /* a record cannot be read without knowing its event */
+	size_t grouped_until; /* no event before this index can join a group any more */
+	bool layouts_differ;  /* a record cannot be read without knowing its event */
 	struct counter_geometry geometry;
 	char *geometry_fault; /* why the capabilities were not believed; NULL if they were */
 	bool geometry_settled;

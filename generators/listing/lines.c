@@ -68,6 +68,7 @@ static bool find_object(struct splitter *splitter, bool *found, struct error *er
 struct nesting {
 	size_t at, depth;
 	bool in_string, escaped;
+	bool after_value; /* so an object cannot start here: a line before it was not closed */
 };
 
 /* True once the object is complete, or can no longer become valid. */
@@ -84,10 +85,14 @@ static bool scan_object(struct nesting *state, struct span text)
 		} else if (character == '"') {
 			state->in_string = true;
 		} else if (character == '{' || character == '[') {
-			if (++state->depth > NESTING_LIMIT)
+			if (++state->depth > NESTING_LIMIT || state->after_value)
 				return true;
-		} else if ((character == '}' || character == ']') && !--state->depth) {
-			return true;
+		} else if (character == '}' || character == ']') {
+			if (!--state->depth)
+				return true;
+			state->after_value = true;
+		} else if (character == ',') {
+			state->after_value = false;
 		}
 	}
 	return state->at > LINE_SIZE_LIMIT;

@@ -36,14 +36,19 @@ static size_t number_end(struct span text, size_t at, bool *integer)
 	return at;
 }
 
+struct census {
+	size_t keys, objects, values;
+};
+
 /*
  * Copies the text with ".0" after each long integer: json-c keeps the spelling
  * of a fraction, which we then read exactly. Also counts the keys, because
  * json-c lets a repeated one silently replace the first.
  */
-static size_t prepare(struct span text, struct buffer *copy)
+static struct census prepare(struct span text, struct buffer *copy)
 {
-	size_t keys = 0, copied = 0;
+	struct census census = { 0 };
+	size_t copied = 0;
 
 	for (size_t at = 0; at < text.size;) {
 		size_t start = at;
@@ -59,11 +64,15 @@ static size_t prepare(struct span text, struct buffer *copy)
 				copied = at;
 			}
 		} else {
-			keys += text.bytes[at++] == ':';
+			uint8_t mark = text.bytes[at++];
+
+			census.keys += mark == ':';
+			census.objects += mark == '{';
+			census.values += mark == ',' || mark == '[' || mark == '{';
 		}
 	}
 	buffer_add(copy, text.bytes + copied, text.size - copied);
-	return keys;
+	return census;
 }
 
 /* A fraction keeps its spelling, as text. A long integer sheds what prepare() gave it. */
@@ -169,9 +178,10 @@ static struct json_object *tokenize(struct buffer *text, struct error *error)
 static struct value *parse_any(struct span text, struct arena *arena, struct error *error)
 {
 	struct buffer copy = { 0 };
-	struct json_object *json;
+	struct json_object *json = NULL;
+	struct census census;
 	struct value *object;
-	size_t written, kept = 0;
+	size_t kept = 0;
 
 	if (!text.size || text.bytes[0] != '{' || memchr(text.bytes, 0, text.size)) {
 		fail(error, EX_DATAERR, "not a JSON object");
@@ -181,14 +191,18 @@ static struct value *parse_any(struct span text, struct arena *arena, struct err
 		fail(error, EX_DATAERR, "a line is longer than %d MiB", LINE_SIZE_LIMIT >> 20);
 		return NULL;
 	}
-	written = prepare(text, &copy);
-	json = tokenize(&copy, error);
+	census = prepare(text, &copy);
+	if (census.values > VALUE_LIMIT || census.objects > OBJECT_LIMIT)
+		fail(error, EX_DATAERR, "a line is over the limit of %d values, or of %d objects",
+		     VALUE_LIMIT, OBJECT_LIMIT);
+	else
+		json = tokenize(&copy, error);
 	buffer_release(&copy);
 	if (!json)
 		return NULL;
 	object = adopt(arena, NULL, NULL, json, &kept);
 	json_object_put(json);
-	if (kept != written) {
+	if (kept != census.keys) {
 		fail(error, EX_DATAERR, "an object has the same key twice");
 		return NULL;
 	}

@@ -8,6 +8,9 @@
 enum {
 	LINE_SIZE_LIMIT = 256 << 20,
 	NESTING_LIMIT = 32,
+	/* In one line. json-c takes some 100 bytes for a value, and 800 for an object. */
+	VALUE_LIMIT = 1 << 23,
+	OBJECT_LIMIT = 1 << 19,
 };
 
 /* Exactly one JSON object. The message on failure gives the cause but no place. */

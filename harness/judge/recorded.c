@@ -136,7 +136,7 @@ static uint64_t ordinal_of_latest(void *context, const char *kind)
 }
 
 bool expected_of_recording(struct expected *expected, const char *path, uint64_t *size,
-			   struct error *error)
+			   uint64_t *largest, struct error *error)
 {
 	struct recorded *recorded =
 		xcalloc(1, sizeof(*recorded) + key_count() * sizeof(struct cursor));
@@ -145,7 +145,7 @@ bool expected_of_recording(struct expected *expected, const char *path, uint64_t
 
 	recorded->path = xstrdup(path);
 	*expected = (struct expected){ next_line, recorded, exchange_line, ordinal_of_latest };
-	*size = 0;
+	*size = *largest = 0;
 	if (!reader)
 		return false;
 	reader_skim_samples(reader);
@@ -154,6 +154,7 @@ bool expected_of_recording(struct expected *expected, const char *path, uint64_t
 		(line->value ? cursor_of(recorded, value_string_of(line->value, "kind")) : samples)
 			->total++;
 		*size += line->bytes.size;
+		*largest = MAX(*largest, line->bytes.size);
 	}
 	return reader_close(reader, error);
 }

@@ -7,9 +7,12 @@
 
 #include "harness/judge/expected.h"
 
-/* Reads the recording through once. A damaged one is an error. `size` is of its lines' bytes. */
+/*
+ * Reads the recording through once. A damaged one is an error. `size` is of all its lines'
+ * bytes, and `largest` of any one line's.
+ */
 bool expected_of_recording(struct expected *expected, const char *path, uint64_t *size,
-			   struct error *error);
+			   uint64_t *largest, struct error *error);
 /* Fails if any of the answer could not be had, which voids the verdict. */
 bool expected_release_recording(struct expected *expected, struct error *error);
 

@@ -97,7 +97,8 @@ static void read_output(struct watch *watch)
 		line = unsearched = newline + 1;
 	}
 	buffer_drop_front(text, (size_t)(line - text->bytes));
-	if (text->size > LINE_SIZE_LIMIT)
+	if (text->size > LINE_SIZE_LIMIT ||
+	    (process->limits.line && text->size > process->limits.line))
 		watch->ending = ENDED_BY_FLOOD;
 }
 

@@ -21,6 +21,7 @@ struct limits {
 	double seconds;
 	uint64_t memory; /* bytes */
 	uint64_t output; /* bytes, standard output and error together */
+	uint64_t line;	 /* bytes of standard output without a newline */
 };
 
 /* Takes a line without its newline, which lasts until it returns. False ends the process. */

@@ -11,14 +11,17 @@ enum {
 	BYTES_FOR_EACH_TIMEOUT = 256 << 10,
 	/* A listing is some ten times its file, and a tool's dump can be more. */
 	OUTPUT_FOR_EACH_BYTE = 64,
+	/* We must hold a line until it ends. This leaves room for keys that we do not know. */
+	LINE_ALLOWANCE = 1 << 20,
 };
 
-static struct limits limits_for(struct limits limits, uint64_t size)
+static struct limits limits_for(struct limits limits, const struct exhibit *exhibit)
 {
-	uint64_t timeouts = 1 + size / BYTES_FOR_EACH_TIMEOUT;
+	uint64_t timeouts = 1 + exhibit->size / BYTES_FOR_EACH_TIMEOUT;
 
 	limits.seconds *= (double)timeouts;
-	limits.output += OUTPUT_FOR_EACH_BYTE * size;
+	limits.output += OUTPUT_FOR_EACH_BYTE * exhibit->size;
+	limits.line = LINE_ALLOWANCE + OUTPUT_FOR_EACH_BYTE * exhibit->largest;
 	return limits;
 }
 
@@ -41,7 +44,7 @@ bool trial_of_file(struct trial *trial, const struct exhibit *exhibit, struct er
 	struct task task = {
 		.directory = exhibit->directory,
 		.focus = selection_is_empty(exhibit->focus) ? &decoder->shows : exhibit->focus,
-		.limits = limits_for(decoder->options->limits, exhibit->size),
+		.limits = limits_for(decoder->options->limits, exhibit),
 		.take_text = judge_take_text,
 		.take_line = judge_take_line,
 	};
@@ -70,8 +73,10 @@ static bool trial_of_twin(struct trial *trial, struct exhibit exhibit, const str
 {
 	bool ok;
 
-	for (size_t i = 0; i < twin->count; i++)
+	for (size_t i = 0; i < twin->count; i++) {
 		exhibit.size += twin->lines[i].bytes.size;
+		exhibit.largest = MAX(exhibit.largest, twin->lines[i].bytes.size);
+	}
 	exhibit.expected = expected_of_twin(twin);
 	ok = trial_of_file(trial, &exhibit, error);
 	expected_release_twin(&exhibit.expected);
@@ -81,7 +86,8 @@ static bool trial_of_twin(struct trial *trial, struct exhibit exhibit, const str
 static bool trial_of_recording(struct trial *trial, struct exhibit exhibit, const char *path,
 			       struct error *error)
 {
-	bool ok = expected_of_recording(&exhibit.expected, path, &exhibit.size, error) &&
+	bool ok = expected_of_recording(&exhibit.expected, path, &exhibit.size, &exhibit.largest,
+					error) &&
 		  trial_of_file(trial, &exhibit, error);
 
 	return expected_release_recording(&exhibit.expected, error) && ok;

@@ -19,6 +19,7 @@ struct trial {
 struct exhibit {
 	const char *directory; /* absolute and private; it holds "perf.data" */
 	uint64_t size;	       /* unpacked, roughly: a large file earns more time and output */
+	uint64_t largest;      /* of its attrs, features and records: it earns longer lines */
 	struct expected expected;
 	enum expectation expect;
 	const struct selection *focus; /* if it is empty, all that the decoder shows */

@@ -1,4 +1,4 @@
-/* Any bytes as a perf.data file: through the reader, a format of dump, convert, and gen. */
+/* Any bytes as a perf.data file: through the reader, and then dump, convert or gen. */
 #include "generators/convert.h"
 #include "generators/generator.h"
 #include "generators/listing/parse.h"
@@ -7,8 +7,19 @@
 
 static const char input_path[] = "input.data", output_path[] = "output.data";
 
-static void check_format(const struct reading *original, unsigned format, size_t choice)
+/* The reading was in the first format, the listing. */
+static unsigned other_format(size_t choice)
 {
+	size_t others = 1;
+
+	while (dump_format_name(others + 1))
+		others++;
+	return (unsigned)(1 + choice % others);
+}
+
+static void check_format(const struct reading *original, size_t choice)
+{
+	unsigned format = other_format(choice);
 	const struct dump_request request = {
 		.path = input_path,
 		.format = format,
@@ -81,7 +92,7 @@ static void check_gen(const struct reading *original)
 	require_same_values(original, "gen");
 }
 
-/* The options come from the bytes, so that a finding needs nothing else to be repeated. */
+/* The way and its options come from the bytes, so that a finding needs nothing else to be repeated. */
 static size_t choice_of(struct span input)
 {
 	size_t sum = 0;
@@ -103,10 +114,11 @@ void fuzz_recording(struct span input)
 		require_refusal(&original.error);
 	require_printable(span_of_buffer(&original.lines), "the listing");
 	if (original.lines.size && !original.too_long) {
-		for (unsigned format = 1; dump_format_name(format); format++)
-			check_format(&original, format, choice);
-		check_convert(&original, choice);
-		if (original.intact)
+		if (choice % 4 == 0)
+			check_format(&original, choice / 4);
+		else if (choice % 4 == 1 || !original.intact)
+			check_convert(&original, choice / 4);
+		else
 			check_gen(&original);
 	}
 	reading_release(&original);
