@@ -93,14 +93,16 @@ char *source_describe(const struct source *source, const struct item *item)
 
 static bool fits_other_order(const struct item *item, struct item_context context)
 {
+	/* perf inject gives a pipe's features a new header, and copies their bodies. */
+	const struct item body = item_unwrap_feature(item, context.encoding.order);
 	struct error error;
 	struct line line;
 
 	/* A record's header says that its order is right, and a bad count may fit by chance. */
-	if (item->kind == ITEM_RECORD)
+	if (body.kind == ITEM_RECORD)
 		return false;
 	context.encoding.order = other_order(context.encoding.order);
-	return item_decode(item, &context, true, &line, &error) == FIT_EXACT;
+	return item_decode(&body, &context, true, &line, &error) == FIT_EXACT;
 }
 
 void source_reject(struct source *source, const struct item *item,

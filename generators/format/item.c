@@ -50,6 +50,19 @@ int64_t item_feature_number(const struct item *item, enum byte_order order)
 	return number < FEATURE_BITS ? (int64_t)number : -1;
 }
 
+struct item item_unwrap_feature(const struct item *item, enum byte_order order)
+{
+	int64_t number = item_feature_number(item, order);
+
+	if (number < 0 || item->kind != ITEM_RECORD)
+		return *item;
+	return (struct item){ ITEM_FEATURE,
+			      (uint32_t)number,
+			      { item->bytes.bytes + FEATURE_RECORD_SIZE,
+				item->bytes.size - FEATURE_RECORD_SIZE },
+			      item->origin };
+}
+
 const char *item_kind_name(const struct item *item)
 {
 	const struct layout *layout;

@@ -75,6 +75,8 @@ const char *item_kind_name(const struct item *item);
 bool item_teaches(const struct item *item);
 /* The number of a feature, in a file or in a pipe's record; -1 for other items. */
 int64_t item_feature_number(const struct item *item, enum byte_order order);
+/* A pipe's record of a feature, as the item that a file would hold. Any other stays as it is. */
+struct item item_unwrap_feature(const struct item *item, enum byte_order order);
 /* Of a loose "feature" line; -1 if it names none. */
 int64_t feature_number_of(const struct value *line);
 /* NULL for an unknown one. */

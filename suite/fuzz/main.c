@@ -23,6 +23,7 @@ static const struct fuzz_target {
 } targets[] = {
 	{ "--target=recording", fuzz_recording },
 	{ "--target=listing", fuzz_listing },
+	{ "--target=stored", fuzz_stored },
 	{ "--target=adapter", fuzz_adapter },
 };
 
