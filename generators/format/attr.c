@@ -172,5 +172,6 @@ void code_attr(struct codec *codec, size_t stored)
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(members) && codec->at - start < size; i++)
 		code_field(codec, &members[i]);
-	code_tail(codec, start + stored - codec->at);
+	code_tail(codec, start + size - codec->at);
+	code_padding(codec, stored - size);
 }

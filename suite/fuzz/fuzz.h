@@ -40,13 +40,19 @@ void check_reports(const struct results *runs, size_t count);
 /* What a reader made of a file. */
 struct reading {
 	struct buffer file_line, lines;
-	enum byte_order order;
+	struct encoding encoding;
 	bool intact;
 	bool too_long; /* a few compressed bytes can hold more lines than a fuzzer has time for */
 	struct error error;
 };
 
 struct reading read_recording(const char *path);
+/*
+ * Nothing in a big-endian file states its word size, which decides the numbers of its features.
+ * Without a sound hostname, or beside features of no known layout, it may be taken for the other.
+ */
+bool was_fairly_misjudged(const struct reading *reading, struct encoding written,
+			  struct buffer *lines);
 void reading_release(struct reading *reading);
 
 #endif

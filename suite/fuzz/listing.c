@@ -38,7 +38,8 @@ static void check_read_back(const struct twin *twin)
 
 	for (size_t i = 1; i < twin->count; i++)
 		print_line(&expected, twin->lines[i].value);
-	if (!reading.too_long && !may_read_otherwise(twin)) {
+	if (!reading.too_long && !may_read_otherwise(twin) &&
+	    !was_fairly_misjudged(&reading, twin->encoding, &expected)) {
 		require(reading.intact, "gen wrote a damaged file: %s", reading.error.message);
 		require_same_text(&expected, &reading.lines, "the file is not its twin");
 		require(!verdict_is_failure(hold_trial(twin, EXPECT_VALUES, print_output,

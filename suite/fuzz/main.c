@@ -105,7 +105,7 @@ struct reading read_recording(const char *path)
 
 	if (!reader)
 		return reading;
-	reading.order = reader_encoding(reader).order;
+	reading.encoding = reader_encoding(reader);
 	print_line(&reading.file_line, reader_next(reader)->value);
 	while (!reading.too_long && (line = reader_next(reader))) {
 		print_line(&reading.lines, line->value);
@@ -113,6 +113,14 @@ struct reading read_recording(const char *path)
 	}
 	reading.intact = reader_close(reader, &reading.error);
 	return reading;
+}
+
+bool was_fairly_misjudged(const struct reading *reading, struct encoding written,
+			  struct buffer *lines)
+{
+	return written.order == ORDER_BE && reading->encoding.word != written.word &&
+	       (!strstr(buffer_string(lines), "\"name\":\"hostname\"") ||
+		strstr(buffer_string(lines), "\"name\":\"unknown\""));
 }
 
 void reading_release(struct reading *reading)

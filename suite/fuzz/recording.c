@@ -44,17 +44,19 @@ static void check_format(const struct reading *original, size_t choice)
 	input_close(&printed);
 }
 
-static void require_same_values(const struct reading *original, const char *what)
+static void require_same_values(struct reading *original, struct encoding written, const char *what)
 {
 	struct reading copy = read_recording(output_path);
 
-	require(copy.intact, "%s wrote a damaged file: %s", what, copy.error.message);
-	require_same_text(&original->lines, &copy.lines, what);
+	if (!was_fairly_misjudged(&copy, written, &original->lines)) {
+		require(copy.intact, "%s wrote a damaged file: %s", what, copy.error.message);
+		require_same_text(&original->lines, &copy.lines, what);
+	}
 	reading_release(&copy);
 }
 
 /* It may refuse, or warn of what it drops. Otherwise it keeps every value. */
-static void check_convert(const struct reading *original, size_t choice)
+static void check_convert(struct reading *original, size_t choice)
 {
 	const struct conversion conversion = {
 		.input = input_path,
@@ -73,23 +75,30 @@ static void check_convert(const struct reading *original, size_t choice)
 	}
 	require(original->intact, "convert hid damage: %s", original->error.message);
 	if (warning_count == warnings)
-		require_same_values(original, "convert");
+		require_same_values(original, (struct encoding){ conversion.order, conversion.word }, "convert");
 }
 
-static void check_gen(const struct reading *original)
+/* We read some things that perf neither writes nor reads, and so gen does not write them. */
+static bool is_deliberate(const struct error *refusal)
 {
-	const struct generation generation = { .path = output_path, .order = original->order };
+	return strstr(refusal->message, "a file's attrs have one size");
+}
+
+static void check_gen(struct reading *original)
+{
+	const struct generation generation = { .path = output_path, .order = original->encoding.order };
 	struct generator *generator = generator_new(&generation);
 	struct error error = { 0 };
 
-	require(parse_lines_of_text(span_of_buffer(&original->file_line), "the first line",
-				    generator_add, generator, &error) &&
-			parse_lines_of_text(span_of_buffer(&original->lines), "the rest",
-					    generator_add, generator, &error) &&
-			generator_finish(generator, &error),
-		"gen refuses a dump: %s", error.message);
+	if (parse_lines_of_text(span_of_buffer(&original->file_line), "the first line",
+				generator_add, generator, &error) &&
+	    parse_lines_of_text(span_of_buffer(&original->lines), "the rest", generator_add,
+				generator, &error) &&
+	    generator_finish(generator, &error))
+		require_same_values(original, original->encoding, "gen");
+	else
+		require(is_deliberate(&error), "gen refuses a dump: %s", error.message);
 	generator_free(generator);
-	require_same_values(original, "gen");
 }
 
 /* The way and its options come from the bytes, so that a finding needs nothing else to be repeated. */

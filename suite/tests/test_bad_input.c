@@ -190,6 +190,14 @@ TEST(an_empty_feature_may_lie_past_the_end)
 		    "attr branch_stack sample1", NULL);
 }
 
+/* Found by the fuzzer: they were listed as a tail, for which gen had no room. */
+TEST(bytes_past_an_attrs_size_are_padding)
+{
+	assert_read(DAMAGED("'do':'set','in':'attrs','at':4,'size':4,'value':64")
+		    "{'kind':'attr','size':72,'bp_len':-1}", "attr", NULL);
+	assert_null(strstr(read_recording(scratch_path("file"))->lines, "ffff"));
+}
+
 TEST(features_cannot_all_be_the_whole_file)
 {
 	struct buffer listing = { 0 };
@@ -221,6 +229,7 @@ int main(void)
 		cmocka_unit_test(a_vendor_record_at_one_of_perfs_numbers_is_listed_as_bytes),
 		cmocka_unit_test(a_file_like_simpleperfs_is_ordinary),
 		cmocka_unit_test(an_empty_feature_may_lie_past_the_end),
+		cmocka_unit_test(bytes_past_an_attrs_size_are_padding),
 		cmocka_unit_test(features_cannot_all_be_the_whole_file),
 	};
 
