@@ -23,9 +23,9 @@ static bool may_read_otherwise(const struct twin *twin)
 		const struct value *line = twin->lines[i].value;
 		uint64_t number = value_number_of(line, "number");
 
-		if (value_has_kind(line, "unknown") ? number < 128 || number > UINT16_MAX :
-						      value_has_kind(line, "feature") &&
-							      feature_name(number))
+		if (value_has_kind(line, "unknown") ?
+			    number < 128 || number > UINT16_MAX :
+			    value_has_kind(line, "feature") && feature_name(number))
 			return true;
 	}
 	return false;

@@ -76,7 +76,8 @@ __attribute__((no_sanitize("coverage"))) void require_printable(struct span text
 		uint32_t character = text.bytes[at];
 
 		size = 1;
-		if ((character >= ' ' && character <= '~') || character == '\n' || character == '\t')
+		if ((character >= ' ' && character <= '~') || character == '\n' ||
+		    character == '\t')
 			continue;
 		size = utf8_decode((struct span){ text.bytes + at, text.size - at }, &character);
 		require(size && !is_control(character), "%s has a raw byte 0x%02x: %s", what,

@@ -75,7 +75,9 @@ static void check_convert(struct reading *original, size_t choice)
 	}
 	require(original->intact, "convert hid damage: %s", original->error.message);
 	if (warning_count == warnings)
-		require_same_values(original, (struct encoding){ conversion.order, conversion.word }, "convert");
+		require_same_values(original,
+				    (struct encoding){ conversion.order, conversion.word },
+				    "convert");
 }
 
 /* We read some things that perf neither writes nor reads, and so gen does not write them. */
@@ -86,7 +88,8 @@ static bool is_deliberate(const struct error *refusal)
 
 static void check_gen(struct reading *original)
 {
-	const struct generation generation = { .path = output_path, .order = original->encoding.order };
+	const struct generation generation = { .path = output_path,
+					       .order = original->encoding.order };
 	struct generator *generator = generator_new(&generation);
 	struct error error = { 0 };
 
@@ -101,7 +104,8 @@ static void check_gen(struct reading *original)
 	generator_free(generator);
 }
 
-/* The way and its options come from the bytes, so that a finding needs nothing else to be repeated. */
+/* The way and its options come from the bytes, so that a finding needs nothing else to be repeated.
+ */
 static size_t choice_of(struct span input)
 {
 	size_t sum = 0;

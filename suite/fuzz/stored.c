@@ -1,8 +1,8 @@
 /* The files that a run leaves for later. Each input is tried as a baseline and as a JSON report. */
+#include "harness/report/stored.h"
 #include "generators/base/output.h"
 #include "harness/judge/baseline.h"
 #include "harness/report/report.h"
-#include "harness/report/stored.h"
 #include "suite/fuzz/fuzz.h"
 
 static const char path[] = "stored.json";
@@ -28,8 +28,8 @@ static bool rewrite_report(struct buffer *out, struct error *error)
 
 	if (ok) {
 		check_reports(stored.runs, stored.count);
-		write_json_report(out,
-				  &(struct report){ .runs = stored.runs, .run_count = stored.count });
+		write_json_report(
+			out, &(struct report){ .runs = stored.runs, .run_count = stored.count });
 	}
 	stored_release(&stored);
 	return ok;

@@ -146,9 +146,9 @@ TEST(mixed_byte_order_is_named_and_ends_the_reading)
 			       "attr: mixed byte order");
 		assert_refusal(reading_of_mixture(CONTENTS, order, 2, 0), "attr",
 			       "feature hostname: mixed byte order");
-		assert_refusal(reading_of_mixture(CONTENTS, order, 5, 0),
-			       "attr hostname nrcpus sample1",
-			       order == ORDER_LE ? "record is big-endian" : "record is little-endian");
+		assert_refusal(
+			reading_of_mixture(CONTENTS, order, 5, 0), "attr hostname nrcpus sample1",
+			order == ORDER_LE ? "record is big-endian" : "record is little-endian");
 		assert_refusal(reading_of_mixture(PIPE CONTENTS, order, 2, 16), "attr",
 			       "feature hostname: mixed byte order");
 	}
@@ -175,8 +175,9 @@ TEST(a_vendor_record_at_one_of_perfs_numbers_is_listed_as_bytes)
 /* It numbers its own records from 32768, and its features from 128. */
 TEST(a_file_like_simpleperfs_is_ordinary)
 {
-	assert_read(ATTR HOSTNAME "{'kind':'feature','name':'unknown','number':129,'bytes':'610062'}"
-			    VENDOR(32769, "0102030405060708") SAMPLE(1) VENDOR(32774, "") SAMPLE(2),
+	assert_read(ATTR HOSTNAME
+		    "{'kind':'feature','name':'unknown','number':129,'bytes':'610062'}" VENDOR(
+			    32769, "0102030405060708") SAMPLE(1) VENDOR(32774, "") SAMPLE(2),
 		    "attr hostname unknown unknown sample1 unknown sample2", NULL);
 	assert_contains(read_recording(scratch_path("file"))->lines,
 			"\"number\":32769,\"misc\":0,\"bytes\":\"0102030405060708\"");
@@ -193,8 +194,9 @@ TEST(an_empty_feature_may_lie_past_the_end)
 /* Found by the fuzzer: they were listed as a tail, for which gen had no room. */
 TEST(bytes_past_an_attrs_size_are_padding)
 {
-	assert_read(DAMAGED("'do':'set','in':'attrs','at':4,'size':4,'value':64")
-		    "{'kind':'attr','size':72,'bp_len':-1}", "attr", NULL);
+	assert_read(
+		DAMAGED("'do':'set','in':'attrs','at':4,'size':4,'value':64") "{'kind':'attr','size':72,'bp_len':-1}",
+		"attr", NULL);
 	assert_null(strstr(read_recording(scratch_path("file"))->lines, "ffff"));
 }
 

@@ -167,8 +167,10 @@ TEST(compressed_records)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_file),	 cmocka_unit_test(a_file_of_32_bit_words),
-		cmocka_unit_test(a_pipe_stream), cmocka_unit_test(a_directory),
+		cmocka_unit_test(a_file),
+		cmocka_unit_test(a_file_of_32_bit_words),
+		cmocka_unit_test(a_pipe_stream),
+		cmocka_unit_test(a_directory),
 		cmocka_unit_test(compressed_records),
 	};
 

@@ -57,7 +57,7 @@ for line in '{"kind":"sample"' '{"kind":"sample",' '{"kind":"sample","callchain"
 done
 
 check "a line that never ends"
-gen_refuses "longer than 256 MiB" 600 < <(printf '{"kind":"' && cat /dev/zero)
+gen_refuses "longer than 256 MiB" 600 < <(printf '{"kind":"' && tr '\0' x </dev/zero)
 
 check "a few bytes of a listing cannot ask for gigabytes"
 gen_refuses "limit of 120 MiB" 300 < <(echo '{"kind":"feature","name":"mem_topology","nodes":[' &&
