@@ -128,11 +128,28 @@ static void try_on_length(struct clue *clue, const struct miss *miss)
 	clue->weight += WEIGHT_TO_NAME;
 }
 
-static bool has_wrong_value(const struct field_evidence *field)
+static const struct observation *first_wrong(const struct field_evidence *field)
 {
 	for (size_t i = 0; i < field->kept_count; i++)
 		if (!field->kept[i].right)
-			return true;
+			return &field->kept[i];
+	return NULL;
+}
+
+/* An exchange spoils both halves of a word. With one of them right, the other is a copy. */
+static bool has_right_partner(const struct evidence *evidence, const struct field_evidence *field)
+{
+	const struct observation *wrong = first_wrong(field);
+
+	for (size_t i = 0; wrong && wrong->place.size == 4 && i < evidence->field_count; i++) {
+		for (size_t j = 0; j < evidence->fields[i].kept_count; j++) {
+			const struct observation *seen = &evidence->fields[i].kept[j];
+
+			if (seen->line_serial == wrong->line_serial && seen->right &&
+			    !seen->hidden && seen->place.offset == (wrong->place.offset ^ 4))
+				return true;
+		}
+	}
 	return false;
 }
 
@@ -153,7 +170,7 @@ static void gather_field(struct results *results, struct clue clue, struct miss 
 	if (miss) {
 		if (miss->count > field->wrong_count)
 			try_on_length(&clue, miss);
-		else if (!has_wrong_value(field))
+		else if (!first_wrong(field))
 			return;
 		clue.wrong = capped_sum(miss->count, 0);
 		miss->fits = clue.fits;
@@ -166,9 +183,7 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 		      const struct evidence *evidence)
 {
 	struct outcome *outcome = &result->outcomes[order];
-	struct clue clue = { .order = order,
-			     .conditions = result->conditions,
-			     .fits = ALL_MISTAKES };
+	struct clue clue = { .order = order, .conditions = result->conditions };
 	struct reading reading = { .order = order, .native = order == results->native };
 	struct shifts shifts;
 
@@ -182,6 +197,9 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 	for (size_t i = 0; i < evidence->field_count; i++) {
 		const struct field_evidence *field = &evidence->fields[i];
 
+		clue.fits = ALL_MISTAKES;
+		if (has_right_partner(evidence, field))
+			clue.fits &= ~(MISTAKE(HALVES_EXCHANGED) | MISTAKE(SWAPPED_TWICE));
 		gather_field(results, clue, miss_of(outcome, field->field), field, reading);
 		if (result->name && strstr(result->name, "walking-"))
 			traces_gather(results, field, order);

@@ -260,11 +260,18 @@ static bool through_double(const struct reading *reading, unsigned unused)
 
 static bool shifted(const struct reading *reading, unsigned later)
 {
-	for (size_t i = 0; !reading->seen->right && i < reading->shift_count; i++)
-		if ((reading->shifts[i] > 0) == later &&
-		    found_at(reading->seen, reading->order, reading->shifts[i]))
+	const struct observation *seen = reading->seen;
+	int64_t room = (int64_t)seen->line.size - seen->place.offset - seen->place.size;
+
+	for (size_t i = 0; !seen->right && i < reading->shift_count; i++) {
+		int32_t distance = reading->shifts[i];
+
+		/* Past the record's end there may be anything. */
+		if ((distance > 0) == later &&
+		    (distance > room || found_at(seen, reading->order, distance)))
 			return true;
-	return reading->seen->right;
+	}
+	return seen->right;
 }
 
 #define GEOMETRY(count, width) ((count) << 8 | (width))

@@ -115,6 +115,11 @@ TEST(a_zero_takes_the_cause_of_its_neighbours)
 		      { 0, { [PID] = 0x31323334, [TID] = 0x21222324, [CPU] = ZERO } });
 }
 
+TEST(a_copy_is_no_exchange)
+{
+	assert_causes(CAUSE_NONE_FITS, { 0, { [TID] = 0x21222324 } });
+}
+
 TEST(a_right_value_refutes)
 {
 	assert_causes("truncated-to-32", { 0, { [IP] = 0x95161718 } });
@@ -128,8 +133,8 @@ TEST(a_right_value_under_other_conditions_does_not)
 
 TEST(one_field_can_fail_for_two_reasons)
 {
-	assert_causes("no-swap halves-exchanged", { 0, { [PID] = 0x24232221 } },
-		      { PIPE, { [PID] = 0x31323334 } });
+	assert_causes("no-swap halves-exchanged halves-exchanged", { 0, { [PID] = 0x24232221 } },
+		      { PIPE, { [PID] = 0x31323334, [TID] = 0x21222324 } });
 }
 
 TEST(an_unknown_mistake_is_not_named_from_its_lucky_files)
@@ -161,7 +166,7 @@ TEST(a_cause_says_where_it_is_confined)
 {
 	struct results results = { .native = ORDER_LE };
 
-	add_file(&results, (struct file){ PIPE, { [PID] = 0x31323334 } });
+	add_file(&results, (struct file){ PIPE, { [PID] = 0x31323334, [TID] = 0x21222324 } });
 	diagnose(&results);
 	assert_null(strstr(results.causes[0].sentence, "only"));
 	add_file(&results, (struct file){ 0, { 0 } });
@@ -192,6 +197,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_zero_is_too_little),
 		cmocka_unit_test(a_zero_takes_the_cause_of_its_neighbours),
+		cmocka_unit_test(a_copy_is_no_exchange),
 		cmocka_unit_test(a_right_value_refutes),
 		cmocka_unit_test(a_right_value_under_other_conditions_does_not),
 		cmocka_unit_test(one_field_can_fail_for_two_reasons),
