@@ -43,7 +43,7 @@ static const char *const shown_fields[] = {
 	"aux_output_hw_id.hw_id,aux_output_hw_id.sample_id",
 	"auxtrace_info.type,auxtrace_info.priv",
 	"auxtrace.offset,auxtrace.reference,auxtrace.idx,auxtrace.tid,auxtrace.cpu,auxtrace.data",
-	"feature.hostname,feature.osrelease,feature.version,feature.arch,feature.nrcpus,"
+	"feature.hostname,feature.osrelease,feature.version,feature.arch,feature.nrcpus",
 	"feature.cpudesc,feature.cpuid,feature.total_mem",
 };
 
