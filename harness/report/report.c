@@ -13,6 +13,7 @@ const struct report_format report_formats[] = {
 	{ "junit", write_junit_report },
 	{ "json", write_json_report },
 	{ "markdown", write_markdown_report },
+	{ "html", write_html_report },
 	{ 0 },
 };
 /* clang-format on */

@@ -24,7 +24,7 @@ extern const struct report_format report_formats[];
 const char *report_format_name(size_t index);
 
 report_writer write_text_report, write_json_report, write_tap_report, write_junit_report,
-	write_markdown_report;
+	write_markdown_report, write_html_report;
 /* The part of the text report that tells of one run's failures. */
 void write_text_findings(struct buffer *out, const struct report *report,
 			 const struct results *run);

@@ -1,0 +1,126 @@
+// Small pieces of the page. Text enters it only as text nodes, so none can be taken for markup.
+
+/** @typedef {Node | string | false | undefined | null} Child */
+
+const ROWS_AT_ONCE = 60;
+
+/** @template {Element} E
+ * @param {E} element @param {Record<string, string | number>} attributes @param {Child[]} children */
+function fill(element, attributes, children) {
+	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+	for (const child of children) if (child) element.append(child);
+	return element;
+}
+
+/** @param {string} name a tag and its classes, as in "p.note"
+ * @param {Record<string, string | number>} attributes @param {Child[]} children */
+function tag(name, attributes = {}, ...children) {
+	const [kind, ...classes] = name.split(".");
+	const element = document.createElement(kind);
+
+	element.classList.add(...classes);
+	return fill(element, attributes, children);
+}
+
+/** @param {string} kind @param {Record<string, string | number>} attributes
+ * @param {Child[]} children */
+function shape(kind, attributes, ...children) {
+	return fill(document.createElementNS("http://www.w3.org/2000/svg", kind), attributes, children);
+}
+
+/** @param {Route} route */
+function addressOf(route) {
+	return `#${new URLSearchParams(Object.entries(route).filter(([, value]) => value))}`;
+}
+
+/** The filter, and no place.
+ * @param {Route} route @returns {Route} */
+function filterIn({ q, show }) {
+	return { q, show };
+}
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+	return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {State} state @param {string} text */
+function badge(state, text) {
+	return tag(`span.badge.${state}`, {}, tag("span", { "aria-hidden": "true" }, STATE_SIGNS[state]),
+		` ${text}`);
+}
+
+/** @param {boolean} conforms */
+function conformsBadge(conforms) {
+	return conforms ? badge("pass", "conforms") : badge("fail", "does not conform");
+}
+
+/** @param {Twin} twin */
+function twinBadge({ state, outcome }) {
+	return badge(state, [outcome.verdict, outcome.standing].filter(Boolean).join(", "));
+}
+
+/** @param {Counts} counts */
+function countsInWords(counts) {
+	return STATES.filter((state) => counts[state])
+		.map((state) => `${counts[state]} ${STATE_NAMES[state]}`).join(", ");
+}
+
+/** @param {Counts} counts */
+function shareBar(counts) {
+	return tag("span.bar", {}, ...STATES.filter((state) => counts[state]).map((state) => {
+		const part = tag(`span.${state}`);
+
+		part.style.flexGrow = String(counts[state]);
+		return part;
+	}));
+}
+
+/** @param {Failure} failure */
+function symptom({ twin, miss }) {
+	if (!miss) return tag("span.symptom", {}, twin.outcome.detail ?? twin.outcome.reason);
+	return tag("span.symptom", {}, tag("code", {}, miss.place), " expected ",
+		tag("code", {}, miss.expected), ", got ", tag("code.got", {}, miss.got));
+}
+
+/** A list that grows on request, which keeps a view quick however much failed.
+ * @template T @param {string} name @param {T[]} items @param {(item: T) => Node} draw */
+function longList(name, items, draw) {
+	const list = tag(name);
+	const more = tag("button.more", { type: "button" });
+	const showUpTo = (/** @type {number} */ end) => {
+		list.append(...items.slice(list.children.length, end).map(draw));
+		more.textContent = `Show the other ${items.length - list.children.length}`;
+		more.hidden = list.children.length === items.length;
+	};
+
+	more.addEventListener("click", () => {
+		showUpTo(items.length);
+		list.children[ROWS_AT_ONCE].querySelector("a")?.focus();
+	});
+	showUpTo(ROWS_AT_ONCE);
+	return tag("div", {}, list, more);
+}
+
+/** @param {string} command */
+function commandBox(command) {
+	const code = tag("code", {}, command);
+	const copy = tag("button", { type: "button", "aria-live": "polite" }, "Copy");
+
+	copy.addEventListener("click", async () => {
+		getSelection()?.selectAllChildren(code);
+		try {
+			await navigator.clipboard.writeText(command);
+			copy.textContent = "Copied";
+		} catch (_refusal) {
+			copy.textContent = "Selected";
+		}
+	});
+	return tag("div.command", {}, code, copy);
+}
+
+/** @param {[string, string | undefined | false][]} pairs */
+function facts(pairs) {
+	return tag("dl.facts", {}, ...pairs.map(([name, value]) =>
+		value && tag("div", {}, tag("dt", {}, name), tag("dd", {}, value))));
+}
