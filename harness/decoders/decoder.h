@@ -38,7 +38,8 @@ struct decoder {
  *
  *   {"bits":B,"mask":M}, for a number   only these bits are printed
  *   {"least":L,"most":H}, for a number  it is printed rounded
- *   {"kind":"unseen","of":KIND}         in this file the tool cannot reach such lines
+ *   {"kind":"unseen","of":KIND}         in this file the tool cannot reach such lines;
+ *                                       for a feature, add its "name"
  *
  * A partial number can be wrong. It is shown only if the mask holds all the expected bits.
  */

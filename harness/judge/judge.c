@@ -69,7 +69,8 @@ bool judge_take_line(void *context, const struct value *line)
 	judge->line_number++;
 	judge->comparison.adapted = true;
 	if (value_has_kind(line, "unseen"))
-		pairing_excuse(&judge->pairing, value_string_of(line, "of"));
+		pairing_excuse(&judge->pairing, value_string_of(line, "of"),
+			       value_string_of(line, "name"));
 	else if (begin_line(judge))
 		take_tree(judge, line);
 	return true;

@@ -244,9 +244,9 @@ void pairing_take(struct pairing *pairing, const struct value *line)
 	pair(pairing, queue, peek(pairing, queue), line);
 }
 
-void pairing_excuse(struct pairing *pairing, const char *kind)
+void pairing_excuse(struct pairing *pairing, const char *kind, const char *name)
 {
-	const struct key *key = kind ? shown_key(pairing, kind, NULL) : NULL;
+	const struct key *key = kind ? shown_key(pairing, kind, name) : NULL;
 
 	if (key)
 		plain_queue(pairing, key)->excused = true;

@@ -26,8 +26,11 @@ struct pairing {
  */
 bool pairing_take_verbatim(struct pairing *pairing, struct span text);
 void pairing_take(struct pairing *pairing, const struct value *line);
-/* Lines of this kind that have not come by the end were not shown, rather than missed. */
-void pairing_excuse(struct pairing *pairing, const char *kind);
+/*
+ * Lines of this kind that have not come by the end were not shown, rather than missed.
+ * `name` is a feature's, or NULL.
+ */
+void pairing_excuse(struct pairing *pairing, const char *kind, const char *name);
 /* Accounts for the expected lines that nothing answered. */
 void pairing_finish(struct pairing *pairing);
 void pairing_release(struct pairing *pairing);

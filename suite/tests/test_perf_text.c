@@ -175,10 +175,13 @@ TEST(the_plugin_completes_only_an_attr_that_it_can_tell_from_the_rest)
 static void assert_feature(const char *text, const char *wanted)
 {
 	struct listing features = { 0 };
+	const struct value *last = NULL;
 
 	parse_header(span_of_string(text), NULL, &features);
-	assert_int_not_equal(features.count, 0);
-	assert_holds(features.lines[features.count - 1], wanted);
+	for (size_t i = 0; i < features.count; i++)
+		if (value_has_kind(features.lines[i], "feature"))
+			last = features.lines[i];
+	assert_holds(last, wanted);
 	listing_release(&features);
 }
 
@@ -211,6 +214,12 @@ TEST(header_features)
 	assert_feature("# cpu pmu capabilities: a=1\n"
 		       "# missing features: NUMA_TOPOLOGY GROUP_DESC CPU_PMU_CAPS \n",
 		       "{'name':'pmu_caps','pmus':[{'name':'cpu'}]}");
+}
+
+TEST(a_stream_may_hold_a_feature_that_prints_nothing)
+{
+	parse_header(span_of_string("# hostname : a\n"), NULL, &lines);
+	assert_holds(line_at(lines.count - 1), "{'kind':'unseen','name':'pmu_caps'}");
 }
 
 static bool keep(void *context, const struct value *line)
@@ -315,6 +324,13 @@ TEST(dumped_records)
 	assert_contains(read_script(RECORD(2, "LOST many"), false).fault, "LOST many");
 }
 
+TEST(one_unlabelled_column_says_nothing_in_a_stream_of_several_events)
+{
+#define TIMED HEADING(9) "7 0 [0x28]: PERF_RECORD_SAMPLE(IP, 0x1): 1/2: 0 period: 1 addr: 0\n"
+	assert_record(RECORD(64, "ATTR") TIMED, "{'time':7}");
+	assert_record(RECORD(64, "ATTR") RECORD(64, "ATTR") TIMED, "{'time':null,'cpu':null}");
+}
+
 TEST(counts_of_each_generation)
 {
 	event("a 1: size: 112");
@@ -326,8 +342,8 @@ TEST(counts_of_each_generation)
 		      "{'branches':[{'counter_word':7,'counters':[3,1,null]},"
 		      "{'counter_word':2,'counters':[2,0,null]}]}");
 	assert_record(SAMPLE("0x1", TWO_BRANCHES COUNTERS TWO_ENTRIES
-			     "\t0000000000000010\tnop\tbr_cntr: a 3 \t#\n"),
-		      "{'branches':[{'counters':[3,null,null]},{'counters':null}]}");
+			     "\t0000000000000010\tnop\tbr_cntr: a -2 \t#\n"),
+		      "{'branches':[{'counters':[4294967294,null,null]},{'counters':null}]}");
 }
 
 #define VIEW(members) "perfconform: {\"kind\":\"sample\"," members "}\n"
@@ -376,7 +392,9 @@ int main(void)
 		CASE(a_member_that_is_not_printed_is_zero_only_if_perf_could_print_it),
 		CASE(the_plugin_completes_only_an_attr_that_it_can_tell_from_the_rest),
 		CASE(header_features),
+		CASE(a_stream_may_hold_a_feature_that_prints_nothing),
 		CASE(dumped_samples),
+		CASE(one_unlabelled_column_says_nothing_in_a_stream_of_several_events),
 		CASE(dumped_records),
 		CASE(counts_of_each_generation),
 		CASE(a_sample_delivered_for_each_counter_is_one_line),

@@ -21,7 +21,7 @@ enum {
 
 /* What `perf script -D -F brstack` has long printed. */
 static const char always_dumped[] =
-	"sample.misc,sample.ip,sample.pid,sample.tid,sample.time,sample.addr,sample.cpu,"
+	"sample.misc,sample.ip,sample.pid,sample.tid,sample.time?,sample.addr,sample.cpu?,"
 	"sample.period,sample.read.value,sample.read.time_*,sample.read.id,sample.read.cntr.value,"
 	"sample.read.cntr.id,sample.callchain,sample.branches.from,sample.branches.to?,"
 	"sample.branches.predicted?,sample.branches.mispred?,sample.branches.in_tx?,"
@@ -356,7 +356,7 @@ static bool show_record(struct inquiry *inquiry, const struct dumped *record)
 	if (!shown)
 		return true;
 	if (key_child(key_find(record->kind), "sample_id") &&
-	    !show(inquiry, ROUTE_SCRIPT, record->kind, "sample_id.time sample_id.cpu"))
+	    !show(inquiry, ROUTE_SCRIPT, record->kind, "sample_id.time? sample_id.cpu?"))
 		return false;
 	if (record->option && has_option(inquiry, record->option)) {
 		if (!strstr(buffer_string(options), record->option))

@@ -18,6 +18,7 @@ static bool take_count(struct span *text, const struct listing *attrs, struct ar
 {
 	struct span after = { 0 };
 	size_t longest = 0;
+	uint64_t count;
 
 	for (size_t i = 0; i < attrs->count; i++) {
 		const struct value *name = value_member(attrs->lines[i], "name");
@@ -36,6 +37,9 @@ static bool take_count(struct span *text, const struct listing *attrs, struct ar
 	if (!scan(&after, " {n:d}{:s} ", arena, counts))
 		return false;
 	counts->last->key = NULL;
+	/* perf prints an unsigned int as if it were signed. */
+	if (value_to_number(counts->last, 32, &count) == NUMBER_OK)
+		*counts->last = (struct value){ .type = VALUE_NUMBER, .number = count };
 	*text = after;
 	return true;
 }

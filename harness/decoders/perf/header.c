@@ -409,15 +409,26 @@ static void read_line(struct header *header, struct span line)
 	}
 }
 
-/* These print nothing when they are empty, but then they are not among the missing. */
+/*
+ * These print nothing when they are empty, but then they are not among the missing.
+ * Of a pipe stream perf gives no such list, so there silence tells nothing.
+ */
 static void add_silent_features(struct header *header)
 {
 	static const char *const names[] = { "numa_topology", "group_desc", "pmu_caps" };
 	struct span missing;
+	bool listed = lists_missing(header->output, &missing);
 
-	for (size_t i = 0; lists_missing(header->output, &missing) && i < ARRAY_SIZE(names); i++)
-		if (!header_misses(header->output, names[i]))
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!listed) {
+			struct value *line = listing_add(header->features, "unseen");
+
+			value_add_string(header->arena, line, "of", "feature");
+			value_add_string(header->arena, line, "name", names[i]);
+		} else if (!header_misses(header->output, names[i])) {
 			feature(header, names[i]);
+		}
+	}
 }
 
 void parse_header(struct span text, const struct value *vocabulary, struct listing *features)

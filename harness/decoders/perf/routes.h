@@ -95,10 +95,11 @@ struct script_setup {
 };
 
 struct script_findings {
-	bool pipe;	 /* the attrs came as records */
-	bool compressed; /* perf met records that it cannot unpack */
-	bool stats;	 /* it met stat records, which `perf script` keeps to itself */
-	char fault[256]; /* the text that made no sense, printable; empty if there was none */
+	size_t piped_attrs; /* how many attrs came as records */
+	bool lines;	    /* it got as far as a record that we list */
+	bool compressed;    /* perf met records that it cannot unpack */
+	bool stats;	    /* it met stat records, which `perf script` keeps to itself */
+	char fault[256];    /* the text that made no sense, printable; empty if there was none */
 };
 
 struct script *script_new(const struct script_setup *setup);

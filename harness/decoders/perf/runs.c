@@ -31,18 +31,23 @@ bool run_header(const struct session *session, struct buffer *text)
 	return true;
 }
 
+static bool wants_counters(unsigned routes, const struct listing *attrs)
+{
+	const uint64_t counting = SAMPLE_BRANCH_ANY | SAMPLE_BRANCH_COUNTERS;
+
+	return (routes & 1U << ROUTE_COUNTERS) && attrs->count &&
+	       (common_bits_of(attrs, "branch_sample_type").any & counting) == counting;
+}
+
 /* perf refuses to print a column that the events lack. */
 static void add_columns(struct buffer *command, const struct abilities *abilities, unsigned routes,
 			const struct listing *attrs)
 {
-	const uint64_t counting = SAMPLE_BRANCH_ANY | SAMPLE_BRANCH_COUNTERS;
 	bool trailers = (routes & 1U << ROUTE_TRAILERS) &&
 			(common_bits_of(attrs, "sample_type").all & SAMPLE_TID);
-	bool counters = (routes & 1U << ROUTE_COUNTERS) && attrs->count &&
-			(common_bits_of(attrs, "branch_sample_type").any & counting) == counting;
 
 	buffer_printf(command, " -F brstack%s%s", trailers ? ",pid,tid" : "",
-		      counters ? ",brstackinsn,brcntr -v" : "");
+		      wants_counters(routes, attrs) ? ",brstackinsn,brcntr -v" : "");
 	if (trailers)
 		buffer_add(command, abilities->trailer_options.bytes,
 			   abilities->trailer_options.size);
@@ -66,10 +71,9 @@ static bool read_dump(const struct session *session, const char *command, const 
 	return ok;
 }
 
-bool run_script(const struct session *session, const struct abilities *abilities, unsigned routes,
-		struct listing *attrs)
+static bool dump_records(const struct session *session, const struct abilities *abilities,
+			 unsigned routes, struct listing *attrs, struct script_findings *findings)
 {
-	struct script_findings findings;
 	struct buffer command = { 0 };
 	bool ok;
 
@@ -86,10 +90,24 @@ bool run_script(const struct session *session, const struct abilities *abilities
 	if (abilities->plugin)
 		buffer_add_string(&command, " --dlfilter");
 	ok = read_dump(session, buffer_string(&command), abilities->plugin,
-		       (struct script_setup){ .attrs = attrs }, &findings);
+		       (struct script_setup){ .attrs = attrs }, findings);
 	buffer_release(&command);
+	return ok;
+}
+
+bool run_script(const struct session *session, const struct abilities *abilities, unsigned routes,
+		struct listing *attrs)
+{
+	struct script_findings findings;
+	bool ok = dump_records(session, abilities, routes, attrs, &findings);
+
+	/* In a pipe stream perf checks our columns before it has met the event that counts. */
+	if (ok && session->conclusion->kind == DECODER_REFUSED && findings.piped_attrs &&
+	    !findings.lines && wants_counters(routes, attrs))
+		ok = dump_records(session, abilities, routes & ~(1U << ROUTE_COUNTERS), attrs,
+				  &findings);
 	/* In a pipe stream evlist stops at the first feature, and once did not look at all. */
-	if (ok && findings.pipe && !attrs->count)
+	if (ok && findings.piped_attrs && !attrs->count)
 		withdraw_kind(session->task, "attr");
 	if (ok && findings.compressed)
 		withdraw_records(session->task);

@@ -66,19 +66,27 @@ static void note_fault(struct script *script, struct span text)
 
 static void emit(struct script *script, const struct value *line)
 {
-
+	script->findings.lines = true;
 	/* What follows records that perf skipped would be taken for those records. */
 	if (!script->stopped && !script->findings.compressed)
 		script->stopped = !script->setup.take_line(script->setup.context, line);
 }
 
-/* perf prints whichever of cpu and time the events have, unlabelled. Only that one is judged. */
-static void read_stamp(struct span stamp, struct arena *arena, struct value *into)
+/*
+ * perf prints whichever of cpu and time the events have, unlabelled. Only that one is judged.
+ * In a pipe stream it may have chosen the columns when it knew only the first event.
+ */
+static void read_stamp(const struct script *script, struct span stamp, struct arena *arena,
+		       struct value *into)
 {
 	if (scan(&stamp, "{cpu:d} {time:d} {:x} $", arena, into))
 		return;
-	if (scan(&stamp, "{time:d} {:x} $", arena, into))
+	if (script->findings.piped_attrs > 1) {
+		set_null(arena, into, "time");
+		set_null(arena, into, "cpu");
+	} else if (scan(&stamp, "{time:d} {:x} $", arena, into)) {
 		value_add_copy(arena, into, "cpu", into->last);
+	}
 }
 
 static void add_counter_words(struct pending *sample, struct value *branches)
@@ -164,7 +172,7 @@ static void begin_sample(struct script *script, struct span stamp, struct span t
 	script->last = script->delivered = sample;
 	script->pending_count++;
 	script->state = IN_SAMPLE;
-	read_stamp(stamp, &sample->arena, sample->dumped.line);
+	read_stamp(script, stamp, &sample->arena, sample->dumped.line);
 	/* perf breaks off after the name if the sample belongs to no event that it knows. */
 	if (title.size && !parse_sample_title(title, &sample->arena, &sample->dumped))
 		note_fault(script, title);
@@ -179,7 +187,7 @@ static void end_record(struct script *script)
 
 	if (script->type == RECORD_COMPRESSED || script->type == RECORD_COMPRESSED2)
 		script->findings.compressed |= starts_with(text, "{:s}: unhandled!");
-	script->findings.pipe |= script->type == RECORD_HEADER_ATTR;
+	script->findings.piped_attrs += script->type == RECORD_HEADER_ATTR;
 	if (!kind)
 		return;
 	stat = !strcmp(kind, "stat") || !strcmp(kind, "stat_round");
@@ -189,7 +197,7 @@ static void end_record(struct script *script)
 	arena_reset(&script->arena);
 	line = value_new_line(&script->arena, kind);
 	if (script->type < RECORD_USER_TYPE_START && !starts_with(stamp, "-1 -1 "))
-		read_stamp(stamp, &script->arena,
+		read_stamp(script, stamp, &script->arena,
 			   value_add(&script->arena, line, "sample_id", VALUE_OBJECT));
 	if (parse_record(script->type, text, script->setup.attrs, &script->arena, line))
 		emit(script, line);
