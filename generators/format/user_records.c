@@ -123,6 +123,15 @@ static void code_header_build_id(struct codec *codec)
 		code_sample_id(codec);
 }
 
+/* perf leaves room for a trailer, and never fills it. Reading passes over zeros anyway. */
+static void code_blank_trailer(struct codec *codec)
+{
+	const struct recording *recording = codec->recording;
+
+	if (!reading(codec) && recording->event_count && recording->events[0].sample_id_all)
+		code_padding(codec, sample_id_size(&recording->events[0]));
+}
+
 static void code_id_index(struct codec *codec)
 {
 	const struct field *entry = FIELDS(U64("id"), U64("idx"), U64("cpu"), U64("tid"));
@@ -287,7 +296,7 @@ static const struct layout layouts[] = {
 				     FUNCTION(code_time_conv_extension)) },
 	[82] = { "finished_init", NO_FIELDS },
 	[84] = { "bpf_metadata", FIELDS(CHARS("prog_name", 512),
-					ARRAY("entries", 8, CHARS("key", 64), CHARS("value", 256))) },
+					ARRAY("entries", 8, CHARS("key", 64), CHARS("value", 256)), FUNCTION(code_blank_trailer)) },
 	[85] = { "schedstat_cpu", FIELDS(U64("timestamp"), U32("cpu"), U16("version"), PADDING(2),
 					 U32("yld_count"), U32("array_exp"), U32("sched_count"),
 					 U32("sched_goidle"), U32("ttwu_count"), U32("ttwu_local"),
