@@ -7,9 +7,30 @@ enum {
 	TIMES = 97,
 };
 
-static unsigned time_of(unsigned piece)
+static unsigned scattered(unsigned piece)
 {
 	return piece * piece * 31 % TIMES;
+}
+
+/* As from several CPUs: never far behind. */
+static unsigned jittered(unsigned piece)
+{
+	return piece / 25 + scattered(piece) % 5;
+}
+
+/* The same, but for one piece that holds all after it back. */
+static unsigned straggling(unsigned piece)
+{
+	return piece == PIECES - 1 ? 40 : jittered(piece);
+}
+
+static unsigned earliest_from(unsigned (*time_of)(unsigned), unsigned piece)
+{
+	unsigned earliest = TIMES;
+
+	for (; piece < PIECES; piece++)
+		earliest = MIN(earliest, time_of(piece));
+	return earliest;
 }
 
 static void add_piece_text(struct buffer *text, unsigned piece)
@@ -17,15 +38,18 @@ static void add_piece_text(struct buffer *text, unsigned piece)
 	buffer_printf(text, "%u%*s\n", piece, (int)(piece % 9), "");
 }
 
-static void check_sorting(size_t memory_limit, bool spills)
+static void check_sorting(unsigned (*time_of)(unsigned), size_t memory_limit, bool spills)
 {
-	struct sorter sorter = { .memory_limit = memory_limit };
+	struct output output;
+	struct sorter sorter = { .output = &output, .memory_limit = memory_limit };
 	struct buffer text = { 0 }, sorted;
 	const char *path = scratch_path("sorted");
-	struct output output;
 	struct error error;
 
+	assert_ok(output_open(&output, path, path, &error), &error);
 	for (unsigned piece = 0; piece < PIECES; piece++) {
+		if (piece % 10 == 0)
+			sorter.floor = (uint64_t)earliest_from(time_of, piece) << 40;
 		add_piece_text(&text, piece);
 		assert_ok(sorter_add(&sorter, (uint64_t)time_of(piece) << 40, span_of_buffer(&text),
 				     &error),
@@ -34,9 +58,7 @@ static void check_sorting(size_t memory_limit, bool spills)
 		text.size = 0;
 	}
 	assert_int_equal(sorter.run_count > 0, spills);
-	assert_ok(output_open(&output, path, path, &error) &&
-			  sorter_finish(&sorter, &output, &error) && output_close(&output, &error),
-		  &error);
+	assert_ok(sorter_finish(&sorter, &error) && output_close(&output, &error), &error);
 	for (unsigned time = 0; time < TIMES; time++)
 		for (unsigned piece = 0; piece < PIECES; piece++)
 			if (time_of(piece) == time)
@@ -50,14 +72,20 @@ static void check_sorting(size_t memory_limit, bool spills)
 
 TEST(equal_times_keep_their_order_in_memory)
 {
-	check_sorting(1 << 20, false);
+	check_sorting(scattered, 1 << 20, false);
 }
 
 TEST(runs_on_disk_merge_to_the_same_order)
 {
-	check_sorting(1, true);
-	check_sorting(700, true);
-	check_sorting(40000, true);
+	check_sorting(scattered, 1, true);
+	check_sorting(scattered, 700, true);
+	check_sorting(scattered, 40000, true);
+}
+
+TEST(what_nothing_can_overtake_needs_no_disk)
+{
+	check_sorting(jittered, 8000, false);
+	check_sorting(straggling, 8000, true);
 }
 
 int main(void)
@@ -65,6 +93,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(equal_times_keep_their_order_in_memory),
 		cmocka_unit_test(runs_on_disk_merge_to_the_same_order),
+		cmocka_unit_test(what_nothing_can_overtake_needs_no_disk),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 /* The text of `perf script -F brstack`: a line for each sample, in order of time. */
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "generators/base/text.h"
@@ -8,6 +9,7 @@
 enum {
 	ENTRY_TEXT_MAX = 128,
 	SORT_MEMORY = 6 << 20,
+	SAMPLES_IN_A_STRETCH = 256,
 	EXTENDED_TYPE = 15,
 	NOT_TAKEN = 1, /* in `reserved`, from which Linux has since carved it */
 };
@@ -43,6 +45,10 @@ static const struct word spec_words[] = {
 
 struct brstack {
 	bool needs_sorting;
+	/* For each stretch of samples, the earliest time from there to the end. */
+	uint64_t *floors;
+	size_t floor_count;
+	uint64_t samples_taken;
 	struct sorter sorter;
 	struct buffer text;
 };
@@ -129,61 +135,73 @@ static uint64_t sorting_time(const struct reader *reader, const struct line *sam
 	return sample->time;
 }
 
-/* A look ahead costs far less than sorting, and stops at the first sample that is late. */
-static bool is_known_to_be_sorted(const char *path)
+static void note_time(struct brstack *brstack, uint64_t index, uint64_t time)
+{
+	size_t stretch = (size_t)(index / SAMPLES_IN_A_STRETCH);
+
+	if (stretch == brstack->floor_count)
+		APPEND(brstack->floors, brstack->floor_count) = time;
+	brstack->floors[stretch] = MIN(brstack->floors[stretch], time);
+}
+
+/* A look ahead costs far less than sorting on disk. False unless it finds all in order. */
+static bool look_ahead(struct brstack *brstack, const struct dump_request *request)
 {
 	struct error unheard;
-	const struct line *line;
 	struct reader *reader;
 	struct stat status;
-	uint64_t latest = 0;
+	uint64_t count = 0, latest = 0;
+	bool sorted = true;
 
-	if (!strcmp(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode))
+	if (!strcmp(request->path, "-") || stat(request->path, &status) || !S_ISREG(status.st_mode))
 		return false;
-	reader = reader_open(path, NULL, &unheard);
+	reader = reader_open(request->path, NULL, &unheard);
 	if (!reader)
 		return false;
 	reader_skim_samples(reader);
-	while ((line = reader_next(reader))) {
+	for (const struct line *line; (line = reader_next(reader));) {
 		if (line->value)
 			continue;
-		if (sorting_time(reader, line) < latest)
-			break;
+		sorted &= sorting_time(reader, line) >= latest;
 		latest = sorting_time(reader, line);
+		note_time(brstack, count++, latest);
 	}
 	reader_close(reader, &unheard);
-	return !line;
+	for (size_t i = brstack->floor_count; i > 1; i--)
+		brstack->floors[i - 2] = MIN(brstack->floors[i - 2], brstack->floors[i - 1]);
+	return sorted;
 }
 
 static void begin(struct dump *dump)
 {
 	struct brstack *brstack = dump->state;
 
-	brstack->sorter.memory_limit = SORT_MEMORY;
-	brstack->needs_sorting =
-		!dump->request->file_order && !is_known_to_be_sorted(dump->request->path);
+	brstack->sorter = (struct sorter){ .output = dump->output, .memory_limit = SORT_MEMORY };
+	brstack->needs_sorting = !dump->request->file_order && !look_ahead(brstack, dump->request);
 }
 
 static bool take(struct dump *dump, const struct line *sample, struct error *error)
 {
 	struct brstack *brstack = dump->state;
+	uint64_t stretch = brstack->samples_taken++ / SAMPLES_IN_A_STRETCH;
 
 	if (!brstack->needs_sorting) {
 		print_stack(&dump->output->pending, &sample->branches, dump->request->generation);
 		return true;
 	}
+	if (stretch < brstack->floor_count)
+		brstack->sorter.floor = brstack->floors[stretch];
 	brstack->text.size = 0;
 	print_stack(&brstack->text, &sample->branches, dump->request->generation);
 	return sorter_add(&brstack->sorter, sorting_time(dump->reader, sample),
-			  span_of_buffer(&brstack->text), error) ||
-	       fail_within(error, "cannot sort the samples by time");
+			  span_of_buffer(&brstack->text), error);
 }
 
 static bool finish(struct dump *dump, struct error *error)
 {
 	struct brstack *brstack = dump->state;
 
-	return sorter_finish(&brstack->sorter, dump->output, error);
+	return sorter_finish(&brstack->sorter, error);
 }
 
 static void release(void *state)
@@ -192,6 +210,7 @@ static void release(void *state)
 
 	sorter_release(&brstack->sorter);
 	buffer_release(&brstack->text);
+	free(brstack->floors);
 }
 
 const struct dump_format brstack_format = {

@@ -16,13 +16,20 @@ struct run {
 	uint64_t offset, end; /* of the head's text, and of the run */
 };
 
+static int compare_starts(const void *left, const void *right)
+{
+	const struct piece *a = left, *b = right;
+
+	return (a->start > b->start) - (a->start < b->start);
+}
+
 static int compare_pieces(const void *left, const void *right)
 {
 	const struct piece *a = left, *b = right;
 
 	if (a->time != b->time)
 		return a->time < b->time ? -1 : 1;
-	return (a->start > b->start) - (a->start < b->start);
+	return compare_starts(a, b);
 }
 
 static void sort_pieces(struct sorter *sorter)
@@ -31,9 +38,10 @@ static void sort_pieces(struct sorter *sorter)
 		qsort(sorter->pieces, sorter->piece_count, sizeof(struct piece), compare_pieces);
 }
 
-static bool write_pieces(struct sorter *sorter, struct output *output, struct error *error)
+static bool write_pieces(struct sorter *sorter, size_t count, struct output *output,
+			 struct error *error)
 {
-	for (size_t i = 0; i < sorter->piece_count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		const struct piece *piece = &sorter->pieces[i];
 
 		if (output == &sorter->spill)
@@ -56,7 +64,7 @@ static bool spill_run(struct sorter *sorter, struct error *error)
 	sort_pieces(sorter);
 	run.head = sorter->pieces[0];
 	run.offset = output_offset(&sorter->spill) + sizeof(run.head);
-	if (!write_pieces(sorter, &sorter->spill, error))
+	if (!write_pieces(sorter, sorter->piece_count, &sorter->spill, error))
 		return false;
 	run.end = output_offset(&sorter->spill);
 	APPEND(sorter->runs, sorter->run_count) = run;
@@ -66,14 +74,56 @@ static bool spill_run(struct sorter *sorter, struct error *error)
 	return true;
 }
 
+static size_t memory_used(const struct sorter *sorter)
+{
+	return sorter->text.size + sorter->piece_count * sizeof(struct piece);
+}
+
+/* Closes the gaps that the first pieces leave in the text. */
+static void drop_pieces(struct sorter *sorter, size_t count)
+{
+	struct piece *pieces = sorter->pieces;
+	uint32_t size = 0;
+
+	sorter->piece_count -= count;
+	memmove(pieces, pieces + count, sorter->piece_count * sizeof(*pieces));
+	qsort(pieces, sorter->piece_count, sizeof(*pieces), compare_starts);
+	for (struct piece *piece = pieces; piece < pieces + sorter->piece_count; piece++) {
+		memmove(sorter->text.bytes + size, sorter->text.bytes + piece->start, piece->size);
+		piece->start = size;
+		size += piece->size;
+	}
+	sorter->text.size = size;
+}
+
+static bool write_settled(struct sorter *sorter, struct error *error)
+{
+	size_t count = 0;
+
+	if (!sorter->floor || sorter->run_count)
+		return true;
+	sort_pieces(sorter);
+	while (count < sorter->piece_count && sorter->pieces[count].time <= sorter->floor)
+		count++;
+	if (!write_pieces(sorter, count, sorter->output, error))
+		return false;
+	drop_pieces(sorter, count);
+	return true;
+}
+
 bool sorter_add(struct sorter *sorter, uint64_t time, struct span text, struct error *error)
 {
 	struct piece piece = { time, (uint32_t)sorter->text.size, (uint32_t)text.size };
 
 	APPEND(sorter->pieces, sorter->piece_count) = piece;
 	buffer_add(&sorter->text, text.bytes, text.size);
-	return sorter->text.size + sorter->piece_count * sizeof(piece) < sorter->memory_limit ||
-	       spill_run(sorter, error);
+	if (memory_used(sorter) < sorter->memory_limit)
+		return true;
+	if (!write_settled(sorter, error))
+		return false;
+	/* To go on with little room would mean sorting the same pieces again and again. */
+	return memory_used(sorter) < sorter->memory_limit / 4 * 3 || spill_run(sorter, error) ||
+	       fail_within(error, "cannot sort the samples by time");
 }
 
 static bool comes_before(const struct run *a, const struct run *b)
@@ -134,13 +184,13 @@ static bool merge_runs(struct sorter *sorter, struct output *output, struct erro
 	return true;
 }
 
-bool sorter_finish(struct sorter *sorter, struct output *output, struct error *error)
+bool sorter_finish(struct sorter *sorter, struct error *error)
 {
 	if (sorter->run_count)
 		return spill_run(sorter, error) && output_flush(&sorter->spill, error) &&
-		       merge_runs(sorter, output, error);
+		       merge_runs(sorter, sorter->output, error);
 	sort_pieces(sorter);
-	return write_pieces(sorter, output, error);
+	return write_pieces(sorter, sorter->piece_count, sorter->output, error);
 }
 
 void sorter_release(struct sorter *sorter)

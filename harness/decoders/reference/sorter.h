@@ -7,9 +7,12 @@
 
 #include "generators/base/output.h"
 
-/* Set `memory_limit` and zero the rest. */
+/* Set `output` and `memory_limit`, and zero the rest. */
 struct sorter {
+	struct output *output;
 	size_t memory_limit;
+	/* No piece that is still to come is earlier. Raising it can spare the temporary file. */
+	uint64_t floor;
 	struct buffer text;
 	struct piece *pieces;
 	size_t piece_count;
@@ -19,7 +22,7 @@ struct sorter {
 };
 
 bool sorter_add(struct sorter *sorter, uint64_t time, struct span text, struct error *error);
-bool sorter_finish(struct sorter *sorter, struct output *output, struct error *error);
+bool sorter_finish(struct sorter *sorter, struct error *error);
 void sorter_release(struct sorter *sorter);
 
 #endif
