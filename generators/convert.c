@@ -148,7 +148,7 @@ static void show_progress(struct converter *converter, size_t size)
 {
 	converter->since_progress += size;
 	if (converter->since_progress >= PROGRESS_STEP && converter->conversion->progress) {
-		converter->conversion->progress(source_progress(&converter->source));
+		converter->conversion->progress("Converting", source_progress(&converter->source));
 		converter->since_progress = 0;
 	}
 }

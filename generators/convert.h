@@ -13,7 +13,7 @@ struct conversion {
 	unsigned word; /* 0 keeps the input's */
 	bool drop_unknown;
 	warning_handler *warn;
-	void (*progress)(double done); /* may be NULL; called every few megabytes */
+	progress_handler *progress; /* may be NULL; called every few megabytes */
 };
 
 /* Fails on any damage to the input, since the output would hide it. */

@@ -37,6 +37,8 @@ static inline bool known_false(bool result)
 #endif
 
 typedef void warning_handler(const char *message);
+/* `done` is from 0 to 1, and 0 if nobody can tell. */
+typedef void progress_handler(const char *activity, double done);
 
 /* A null handler discards the warning. */
 void warn_through(warning_handler *handler, const char *format, ...) PRINTF_LIKE(2, 3);

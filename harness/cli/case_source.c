@@ -114,7 +114,8 @@ bool case_source_list(const struct case_source *source, struct arena *arena,
 	if (case_source_is_suite(source))
 		list = suite_cases(count);
 	*cases = arena_copy(arena, list, *count * sizeof(*list));
-	return !source->recording || recording_check(source->recording, print_warning, error);
+	return !source->recording ||
+	       recording_check(source->recording, print_warning, progress_show_fraction, error);
 }
 
 void case_source_describe(const struct case_source *source, struct results *results)

@@ -23,11 +23,6 @@ static const struct option_group groups[] = {
 	{ 0 },
 };
 
-static void show_progress(double done)
-{
-	progress_show_fraction("Converting", done);
-}
-
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
 	const struct settings *settings = context;
@@ -39,7 +34,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.word = destination->word,
 		.drop_unknown = settings->drop_unknown,
 		.warn = print_warning,
-		.progress = show_progress,
+		.progress = progress_show_fraction,
 	};
 	struct staging staging = { 0 };
 	bool ok = destination_check(destination, conversion.input, error) &&

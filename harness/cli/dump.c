@@ -35,11 +35,6 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static void show_progress(double done)
-{
-	progress_show_fraction("Reading", done);
-}
-
 /* Otherwise the text itself, or a pager, is on the terminal. */
 static bool output_is_out_of_sight(void)
 {
@@ -58,7 +53,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.generation = (enum brstack_generation)MIN(settings->generation, BRSTACK_CURRENT),
 		.file_order = settings->file_order,
 		.warn = print_warning,
-		.progress = output_is_out_of_sight() ? show_progress : NULL,
+		.progress = output_is_out_of_sight() ? progress_show_fraction : NULL,
 	};
 	struct output output;
 	bool ok;

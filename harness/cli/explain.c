@@ -40,11 +40,6 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static void show_progress(double done)
-{
-	progress_show_fraction("Reading", done);
-}
-
 static bool fail_unknown_subject(const char *subject, struct error *error)
 {
 	struct suggestion suggestion = { .typed = subject };
@@ -99,7 +94,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.whole = settings->all,
 		.scratch = scratch,
 		.warn = print_warning,
-		.progress = show_progress,
+		.progress = progress_show_fraction,
 		.progress_clear = progress_clear,
 	};
 	bool ok = true;

@@ -164,6 +164,7 @@ static bool judge_decoder(struct run *run, char *const *program, struct error *e
 
 	schedule.decoder = &chosen.decoder;
 	schedule.progress = show_progress;
+	schedule.recording_progress = progress_show_fraction;
 	schedule.warn = print_warning;
 	ok = chosen_decoder_open(&chosen, &run->settings->decoder, program, error) &&
 	     schedule_run(&schedule, &run->results, error);

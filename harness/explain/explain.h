@@ -12,7 +12,7 @@ struct explanation {
 	struct output *output;
 	const char *scratch; /* a private directory */
 	warning_handler *warn;
-	void (*progress)(double done);
+	progress_handler *progress;
 	void (*progress_clear)(void); /* before anything is written */
 };
 

@@ -106,7 +106,7 @@ static bool show_lines(const struct explanation *explanation, struct readers *re
 				reader_skim_samples(readers->converted);
 		}
 		if (!output->written && count % LINES_BETWEEN_PROGRESS == 0)
-			explanation->progress(reader_progress(readers->original));
+			explanation->progress("Reading", reader_progress(readers->original));
 		if (output->pending.size > pending) {
 			explanation->progress_clear();
 			ok = output_drain(output, error);

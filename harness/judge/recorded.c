@@ -12,6 +12,7 @@ enum {
 	TIE_LIMIT = 16,
 	/* How many may wait while we look for another such, since none may be right. */
 	TIE_SEARCH_LIMIT = 1 << 16,
+	LINES_BETWEEN_PROGRESS = 256,
 };
 
 struct cursor {
@@ -26,6 +27,7 @@ struct cursor {
 
 struct recorded {
 	char *path;
+	progress_handler *progress;
 	struct error error;	 /* the first */
 	struct cursor cursors[]; /* by the key index of a kind */
 };
@@ -33,6 +35,15 @@ struct recorded {
 static struct cursor *cursor_of(struct recorded *recorded, const char *kind)
 {
 	return &recorded->cursors[key_child(key_root(), kind)->index];
+}
+
+static void show_progress(const struct recorded *recorded, const struct cursor *cursor)
+{
+	bool big = reader_encoding(cursor->reader).order == ORDER_BE;
+
+	if (recorded->progress && cursor->read % LINES_BETWEEN_PROGRESS == 0)
+		recorded->progress(big ? "Judging be.data" : "Judging le.data",
+				   (double)cursor->read / (double)cursor->total);
 }
 
 static const struct line *read_on(struct recorded *recorded, struct cursor *cursor,
@@ -48,6 +59,7 @@ static const struct line *read_on(struct recorded *recorded, struct cursor *curs
 		reader_only_kind(cursor->reader, key_child(key_root(), kind)->name);
 	}
 	cursor->ordinal = cursor->read++;
+	show_progress(recorded, cursor);
 	cursor->latest = reader_next(cursor->reader);
 	if (!cursor->latest)
 		fail(&recorded->error, EX_IOERR, "%s: it changed while the decoder ran",
@@ -157,6 +169,15 @@ bool expected_of_recording(struct expected *expected, const char *path, uint64_t
 		*largest = MAX(*largest, line->bytes.size);
 	}
 	return reader_close(reader, error);
+}
+
+void expected_show_progress(struct expected *expected, progress_handler *progress)
+{
+	struct recorded *recorded = expected->context;
+
+	recorded->progress = progress;
+	if (progress)
+		progress("Waiting for the decoder", 0);
 }
 
 bool expected_release_recording(struct expected *expected, struct error *error)

@@ -13,6 +13,8 @@
  */
 bool expected_of_recording(struct expected *expected, const char *path, uint64_t *size,
 			   uint64_t *largest, struct error *error);
+/* From here on, tells how far the decoder has come. `progress` may be NULL. */
+void expected_show_progress(struct expected *expected, progress_handler *progress);
 /* Fails if any of the answer could not be had, which voids the verdict. */
 bool expected_release_recording(struct expected *expected, struct error *error);
 

@@ -8,7 +8,12 @@
 #include "generators/convert.h"
 #include "generators/reader.h"
 
-bool recording_check(const char *recording, warning_handler *warn, struct error *error)
+enum {
+	LINES_BETWEEN_PROGRESS = 1024
+};
+
+bool recording_check(const char *recording, warning_handler *warn, progress_handler *progress,
+		     struct error *error)
 {
 	struct reader *reader;
 	struct stat status;
@@ -22,8 +27,9 @@ bool recording_check(const char *recording, warning_handler *warn, struct error 
 	if (!reader)
 		return false;
 	reader_skim_samples(reader);
-	while (reader_next(reader))
-		continue;
+	for (uint64_t count = 1; reader_next(reader); count++)
+		if (progress && count % LINES_BETWEEN_PROGRESS == 0)
+			progress("Checking", reader_progress(reader));
 	return reader_close(reader, error);
 }
 
@@ -62,10 +68,15 @@ static bool copy_recording(const char *from, const char *to, struct error *error
 }
 
 bool recording_write_twin(const char *recording, enum byte_order order, const char *path,
-			  warning_handler *warn, struct error *error)
+			  warning_handler *warn, progress_handler *progress, struct error *error)
 {
 	const struct conversion conversion = {
-		.input = recording, .path = path, .order = order, .drop_unknown = true, .warn = warn
+		.input = recording,
+		.path = path,
+		.order = order,
+		.drop_unknown = true,
+		.warn = warn,
+		.progress = progress,
 	};
 	struct reader *reader = reader_open(recording, NULL, error);
 	enum byte_order own;
@@ -73,6 +84,8 @@ bool recording_write_twin(const char *recording, enum byte_order order, const ch
 	if (!reader)
 		return false;
 	own = reader_encoding(reader).order;
+	if (progress && order == own)
+		progress("Copying", 0);
 	return reader_close(reader, error) &&
 	       (order == own ? copy_recording(recording, path, error) :
 			       convert_recording(&conversion, error));

@@ -6,9 +6,10 @@
 #include "generators/format/bytes.h"
 
 /* Reads it through, so that damage is reported before any decoder is blamed. */
-bool recording_check(const char *recording, warning_handler *warn, struct error *error);
+bool recording_check(const char *recording, warning_handler *warn, progress_handler *progress,
+		     struct error *error);
 /* Writes one twin at `path`. What a conversion must leave out, it warns of. */
 bool recording_write_twin(const char *recording, enum byte_order order, const char *path,
-			  warning_handler *warn, struct error *error);
+			  warning_handler *warn, progress_handler *progress, struct error *error);
 
 #endif

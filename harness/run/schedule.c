@@ -92,6 +92,7 @@ static bool try_orders(const struct schedule *schedule, const struct loaded_case
 		struct trial trial = {
 			.decoder = schedule->decoder,
 			.warn = schedule->warn,
+			.progress = schedule->recording_progress,
 			.observe = evidence_add,
 			.observer_context = &job->evidence[order],
 		};

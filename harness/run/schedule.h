@@ -14,7 +14,8 @@ struct schedule {
 
 	/* May be NULL. It is called from any thread, but never from two at once. */
 	void (*progress)(size_t done, size_t total, size_t failed);
-	warning_handler *warn; /* may be NULL */
+	progress_handler *recording_progress; /* may be NULL */
+	warning_handler *warn;		      /* may be NULL */
 };
 
 /*

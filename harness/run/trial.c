@@ -87,9 +87,10 @@ static bool trial_of_recording(struct trial *trial, struct exhibit exhibit, cons
 			       struct error *error)
 {
 	bool ok = expected_of_recording(&exhibit.expected, path, &exhibit.size, &exhibit.largest,
-					error) &&
-		  trial_of_file(trial, &exhibit, error);
+					error);
 
+	expected_show_progress(&exhibit.expected, trial->progress);
+	ok = ok && trial_of_file(trial, &exhibit, error);
 	return expected_release_recording(&exhibit.expected, error) && ok;
 }
 
@@ -111,7 +112,8 @@ static bool write_and_try(struct trial *trial, const struct loaded_case *loaded,
 		return false;
 	generation.path = path = xasprintf("%s/perf.data", directory);
 	if (loaded->recording)
-		ok = recording_write_twin(loaded->recording, order, path, trial->warn, error) &&
+		ok = recording_write_twin(loaded->recording, order, path, trial->warn,
+					  trial->progress, error) &&
 		     trial_of_recording(trial, exhibit, path, error);
 	else
 		ok = generate(&loaded->listing, &generation, error) &&

@@ -8,7 +8,8 @@ struct trial {
 	const struct decoder *decoder;
 	observer *observe; /* may be NULL; evidence_add() is one */
 	void *observer_context;
-	warning_handler *warn; /* of what a recording's twin lacks; may be NULL */
+	warning_handler *warn;	    /* of what a recording's twin lacks; may be NULL */
+	progress_handler *progress; /* through a recording; may be NULL */
 
 	/* The results. The caller releases the outcome, after a failure too. */
 	struct outcome outcome;

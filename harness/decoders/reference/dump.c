@@ -52,7 +52,7 @@ static bool take_lines(struct dump *dump, const struct dump_format *format, stru
 			return false;
 		any_stack |= line->branches.entries != NULL;
 		if (request->progress && count % LINES_BETWEEN_PROGRESS == 0)
-			request->progress(reader_progress(dump->reader));
+			request->progress("Reading", reader_progress(dump->reader));
 	}
 	if (unreadable)
 		warn_through(request->warn,

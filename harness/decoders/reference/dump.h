@@ -19,7 +19,7 @@ struct dump_request {
 	enum brstack_generation generation;
 	bool file_order; /* brstack does not sort by time, as perf would */
 	warning_handler *warn;
-	void (*progress)(double done); /* may be NULL */
+	progress_handler *progress; /* may be NULL */
 };
 
 /* NULL past the last. */
