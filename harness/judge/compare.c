@@ -96,7 +96,11 @@ static size_t innermost_index(const struct step *at)
 static void observe(const struct walk *walk, const struct step *at, const struct value *expected,
 		    const struct value *answer, bool right, uint64_t hidden)
 {
-	struct observation seen = {
+	static const struct value silence = { .span = { 0 } };
+	const struct value *got = answer ? answer : &silence;
+	bool number = expected->type == VALUE_NUMBER;
+	/* With a member left out, gcc clears it all first: a fifth of a large file's time. */
+	const struct observation seen = {
 		.field = at->key,
 		.right = right,
 		.line = walk->line->bytes,
@@ -104,17 +108,14 @@ static void observe(const struct walk *walk, const struct step *at, const struct
 		.line_serial = walk->comparison->lines,
 		.element = innermost_index(at),
 		.place = expected->place,
+		.expected = number ? expected->number : 0,
+		.got = number ? got->number : 0,
 		.hidden = hidden,
+		.expected_bytes = number ? (struct span){ 0 } : expected->span,
+		.got_bytes = number ? (struct span){ 0 } : got->span,
 		.answered = answer != NULL,
 	};
 
-	if (expected->type == VALUE_NUMBER) {
-		seen.expected = expected->number;
-		seen.got = answer ? answer->number : 0;
-	} else {
-		seen.expected_bytes = expected->span;
-		seen.got_bytes = answer ? answer->span : (struct span){ 0 };
-	}
 	walk->comparison->observe(walk->comparison->observer_context, &seen);
 }
 
