@@ -8,6 +8,7 @@
 enum {
 	MEMORY_BLOCKS_MAX = 1 << 22, /* that a listing may have */
 	STACK_SIZE = 16,
+	MISC_PROC_MAP_PARSE_TIMEOUT = 1 << 12,
 };
 
 static const struct pattern records[] = {
@@ -65,6 +66,9 @@ static void build_records(struct listing *listing, uint64_t unused)
 	for (size_t i = 0; i < ARRAY_SIZE(records); i++)
 		for (unsigned round = 0; round < PATTERN_ROUNDS; round++)
 			add_pattern(listing, &records[i], round);
+	/* Some readers drop a mapping with this mark, so the patterned ones do without it. */
+	set(add_line(listing, "mmap"), "misc", MISC_USER | MISC_PROC_MAP_PARSE_TIMEOUT);
+	set(add_line(listing, "mmap2"), "misc", MISC_USER | MISC_PROC_MAP_PARSE_TIMEOUT);
 }
 
 static void build_stack_size(struct listing *listing, uint64_t unused)
