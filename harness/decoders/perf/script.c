@@ -187,7 +187,6 @@ static void end_record(struct script *script)
 
 	if (script->type == RECORD_COMPRESSED || script->type == RECORD_COMPRESSED2)
 		script->findings.compressed |= starts_with(text, "{:s}: unhandled!");
-	script->findings.piped_attrs += script->type == RECORD_HEADER_ATTR;
 	if (!kind)
 		return;
 	stat = !strcmp(kind, "stat") || !strcmp(kind, "stat_round");
@@ -325,6 +324,7 @@ bool script_take(void *context, struct span line)
 		if (script->text.size && script->text.bytes[script->text.size - 1] == '\n')
 			script->text.size--;
 		end_event(script, false);
+		script->findings.piped_attrs += type == RECORD_HEADER_ATTR;
 		script->type = type;
 		script->state = BEFORE_TITLE;
 	} else if (script->state == BEFORE_TITLE) {
