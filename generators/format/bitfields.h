@@ -71,7 +71,7 @@ static inline void code_bitfields(struct codec *codec, const struct packed_word 
 			.next = i + 1 < layout->count ? &members[i + 1] : NULL,
 			.number = word >> shift & low_bits(width),
 			.place = { offset, (uint8_t)(layout->width / 8), (uint8_t)shift,
-				   (uint8_t)width },
+				   (uint8_t)width, false },
 			.type = VALUE_NUMBER,
 		};
 		before += width;
