@@ -21,12 +21,12 @@ struct reading {
 static const uint8_t *read_parent(struct reading *reading, const uint8_t *at, struct value *value,
 				  const struct value *model);
 
-static bool is_at(const struct reading *reading, const uint8_t *at, char character)
+static bool is_at(const struct reading *reading, const uint8_t *at, uint8_t character)
 {
 	return at && at < reading->end && *at == character;
 }
 
-static const uint8_t *read_mark(const struct reading *reading, const uint8_t *at, char mark)
+static const uint8_t *read_mark(const struct reading *reading, const uint8_t *at, uint8_t mark)
 {
 	return is_at(reading, at, mark) ? at + 1 : NULL;
 }
@@ -137,7 +137,7 @@ static const uint8_t *read_parent(struct reading *reading, const uint8_t *at, st
 				  const struct value *model)
 {
 	bool object = *at++ == '{';
-	char closing = object ? '}' : ']';
+	uint8_t closing = object ? '}' : ']';
 
 	value->type = object ? VALUE_OBJECT : VALUE_ARRAY;
 	if (++reading->depth > PLAIN_DEPTH)
