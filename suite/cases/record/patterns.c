@@ -16,22 +16,23 @@ static void set_misc_bit(struct node record, uint64_t bit, bool on)
 	set(record, "misc", (value_number_of(record.value, "misc") & ~bit) | (on ? bit : 0));
 }
 
-/* A decoder may discard a mapping that is marked as incomplete, and quipper does. */
-static void complete_map(struct node record, unsigned round)
+/* A decoder may discard a mapping that is marked as incomplete, and refuse one that wraps. */
+static void plausible_map(struct node record, unsigned round)
 {
 	(void)round;
 	set_misc_bit(record, MISC_PROC_MAP_PARSE_TIMEOUT, false);
+	set(record, "len", ~value_number_of(record.value, "addr"));
 }
 
 static void with_inode(struct node record, unsigned round)
 {
-	complete_map(record, round);
+	plausible_map(record, round);
 	set_misc_bit(record, MISC_MMAP_BUILD_ID, false);
 }
 
 static void with_build_id(struct node record, unsigned round)
 {
-	complete_map(record, round);
+	plausible_map(record, round);
 	set_misc_bit(record, MISC_MMAP_BUILD_ID, true);
 }
 
@@ -52,7 +53,7 @@ static const struct patterned_record {
 	record_adjuster *adjust;
 	uint64_t read_format;
 } records[] = {
-	{ "mmap", .pattern.path = "mmap", .adjust = complete_map },
+	{ "mmap", .pattern.path = "mmap", .adjust = plausible_map },
 	{ "lost", .pattern.path = "lost" },
 	{ "comm", .pattern.path = "comm" },
 	{ "exit", .pattern.path = "exit" },
