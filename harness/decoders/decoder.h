@@ -29,7 +29,6 @@ struct decoder {
 	struct program program;
 	struct selection shows;	  /* all that it can show */
 	struct words environment; /* NAME=VALUE; the user's settings override these */
-	bool sorts_by_time;
 	void *state;
 };
 

@@ -60,7 +60,6 @@ static bool open_crate(struct decoder *decoder, struct error *error)
 	};
 	struct ending ending;
 
-	decoder->sorts_by_time = true;
 	return find_driver(decoder, error) &&
 	       program_run(&decoder->program, &process, &ending, error) &&
 	       selection_add(&decoder->shows, shown_fields, error);

@@ -145,7 +145,6 @@ static bool open_perf(struct decoder *decoder, struct error *error)
 	struct abilities *abilities = xcalloc(1, sizeof(*abilities));
 
 	decoder->state = abilities;
-	decoder->sorts_by_time = true;
 	if (variant && strcmp(variant, "text") != 0)
 		return fail(error, EX_USAGE, "perf has no variant but \"text\"");
 	if (!perf_find(decoder, error) || !abilities_probe(abilities, decoder, variant, error))

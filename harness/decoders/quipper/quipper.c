@@ -46,7 +46,6 @@ static bool choose_format(struct decoder *decoder, struct error *error)
 
 static bool open_quipper(struct decoder *decoder, struct error *error)
 {
-	decoder->sorts_by_time = true;
 	return find_named_tool(decoder, "perf_converter", error) && choose_format(decoder, error) &&
 	       selection_add(&decoder->shows, shown_fields, error);
 }
