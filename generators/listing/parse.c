@@ -153,24 +153,52 @@ static struct value *adopt(struct arena *arena, struct value *parent, const char
 	return value;
 }
 
+/*
+ * Strict json-c 0.18 takes a byte above 127 for a control character where char is signed, so
+ * each run of those goes in on its own, leniently. `end` is where the tokener stopped.
+ */
+static struct json_object *feed(struct json_tokener *tokener, struct buffer *text, size_t *end)
+{
+	const char *bytes = buffer_string(text);
+	struct json_object *json = NULL;
+
+	for (size_t start = 0, at = 0; start <= text->size; start = at) {
+		bool high = (uint8_t)bytes[start] > 127;
+
+		while (at <= text->size && ((uint8_t)bytes[at] > 127) == high)
+			at++;
+		json_tokener_set_flags(tokener, high ? 0 : JSON_TOKENER_STRICT);
+		json = json_tokener_parse_ex(tokener, bytes + start, (int)(at - start));
+		*end = start + json_tokener_get_parse_end(tokener);
+		if (json_tokener_get_error(tokener) != json_tokener_continue)
+			break;
+	}
+	return json;
+}
+
 static struct json_object *tokenize(struct buffer *text, struct error *error)
 {
 	struct json_tokener *tokener = json_tokener_new_ex(NESTING_LIMIT);
 	struct json_object *json;
 	enum json_tokener_error cause;
+	size_t end = 0;
 
 	if (!tokener) {
 		fail(error, EX_OSERR, "out of memory");
 		return NULL;
 	}
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-	json = json_tokener_parse_ex(tokener, buffer_string(text), (int)text->size + 1);
+	json = feed(tokener, text, &end);
 	cause = json_tokener_get_error(tokener);
+	if (json && end < text->size) {
+		json_object_put(json);
+		json = NULL;
+		cause = json_tokener_error_parse_unexpected;
+	}
 	if (cause == json_tokener_error_depth)
 		fail(error, EX_DATAERR, "nested more than %d deep", NESTING_LIMIT);
 	else if (!json)
 		fail(error, EX_DATAERR, "not valid JSON: %s at character %zu",
-		     json_tokener_error_desc(cause), json_tokener_get_parse_end(tokener) + 1);
+		     json_tokener_error_desc(cause), end + 1);
 	json_tokener_free(tokener);
 	return json;
 }

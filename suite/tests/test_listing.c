@@ -106,6 +106,18 @@ TEST(bytes_and_text_are_read)
 	assert_false(value_to_text(parsed("41"), &listing.arena, &span));
 }
 
+TEST(bytes_above_127_are_read_in_strings_alone)
+{
+	struct span span;
+
+	assert_true(value_to_text(parsed("\"\xc3\xb6\\n-\xff\""), &listing.arena, &span));
+	assert_true(span_equal(span, span_of_string("\xc3\xb6\n-\xff")));
+	assert_null(parse_object(span_of_string("{\"a\":1}\xc3\xb6"), &listing.arena, &error));
+	assert_contains(error.message, "at character 8");
+	assert_null(parse_object(span_of_string("{\"\xc3\xb6\":1,}"), &listing.arena, &error));
+	assert_contains(error.message, "at character 9");
+}
+
 TEST(members_are_looked_up)
 {
 	reprinted("{\"kind\":\"mmap2\",\"n\":\"0x10\",\"a\":[1,2,3]} {\"kind\":\"mmap\\u00002\"}");
@@ -206,6 +218,7 @@ int main(void)
 		cmocka_unit_test(every_spelling_of_a_number_is_read_exactly),
 		cmocka_unit_test(no_number_is_clamped_or_rounded),
 		cmocka_unit_test(bytes_and_text_are_read),
+		cmocka_unit_test(bytes_above_127_are_read_in_strings_alone),
 		cmocka_unit_test(members_are_looked_up),
 		cmocka_unit_test(a_line_is_printed_in_one_spelling),
 		cmocka_unit_test(what_was_parsed_prints_as_it_was_meant),
