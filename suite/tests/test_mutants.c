@@ -32,7 +32,6 @@ static const struct exemption {
 	  "a listing's node has at most 2^22 blocks" },
 	{ "feature.mem_topology.nodes.blocks", STUCK_AT_0, FROM_BIT(22),
 	  "a listing's node has at most 2^22 blocks" },
-	{ "mmap*.misc", STUCK_AT_0, 1 << 12, "a decoder may drop an incomplete mapping" },
 	{ "mmap2.ino_generation", EXCHANGED, 1, "it shares a union with the next field" },
 	{ "cpu_map.cpu", EXCHANGED, 1, "it shares a union with the next field" },
 	{ "event_update.cpus.cpu", EXCHANGED, 1, "it shares a union with the next field" },
