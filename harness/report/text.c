@@ -1,13 +1,16 @@
 /* The report for people: each defect once, then the counts. */
 #include <stdlib.h>
 
+#include "harness/report/digest.h"
 #include "harness/report/phrases.h"
 #include "harness/report/report.h"
 #include "harness/report/summary.h"
 #include "harness/report/wiring.h"
 
 enum {
-	NAMES_SHOWN = 4
+	NAMES_SHOWN = 4,
+	/* More would scroll out of sight, so they get a line each. */
+	FINDINGS_IN_FULL = 8,
 };
 
 static const char red[] = "1;31", green[] = "1;32", yellow[] = "1;33";
@@ -25,6 +28,7 @@ struct page {
 	struct buffer *out;
 	const struct report *report;
 	const struct results *run;
+	bool one_screen;
 };
 
 static void add_label(const struct page *page, struct label label)
@@ -151,11 +155,52 @@ static bool bears_on_any(const struct page *page, const struct bit_map *map,
 	return false;
 }
 
+static void add_digest(const struct page *page, const struct findings *findings,
+		       enum standing standing, int name_width)
+{
+	size_t before = page->out->size;
+
+	for (size_t i = 0; i < findings->count; i++) {
+		if (findings->list[i].standing != standing)
+			continue;
+		if (page->out->size == before) {
+			add_label(page, labels[standing]);
+			buffer_add_char(page->out, '\n');
+			digest_add_heading(page->out, name_width);
+		}
+		digest_add_finding(page->out, &findings->list[i], name_width);
+	}
+}
+
+/* False if they are few enough to be told in full. */
+static bool add_digests(const struct page *page, const struct findings *findings)
+{
+	size_t told = 0, name_width = strlen("first case");
+
+	for (size_t i = 0; i < findings->count; i++) {
+		if (!is_told(page, &findings->list[i]))
+			continue;
+		told++;
+		name_width = MAX(name_width, strlen(case_of(findings->list[i].failures)));
+	}
+	if (!page->one_screen || page->report->verbose || told <= FINDINGS_IN_FULL)
+		return false;
+	for (enum standing standing = 0; standing < STANDING_COUNT; standing++)
+		if (standing != STANDING_KNOWN)
+			add_digest(page, findings, standing, (int)name_width);
+	buffer_add_string(page->out,
+			  "For the values and bytes of one, or with --verbose of all:\n  ");
+	results_add_rerun(page->out, page->run, "CASE");
+	buffer_add_string(page->out, "\n\n");
+	return true;
+}
+
 static void add_findings(const struct page *page)
 {
 	struct findings findings = findings_of(page->run);
+	bool digested = add_digests(page, &findings);
 
-	for (size_t i = 0; i < findings.count; i++)
+	for (size_t i = 0; i < findings.count && !digested; i++)
 		if (is_told(page, &findings.list[i]))
 			add_finding(page, &findings.list[i]);
 	for (size_t i = 0; i < page->run->bit_map_count; i++)
@@ -226,13 +271,13 @@ static void add_run(const struct page *page)
 
 void write_text_findings(struct buffer *out, const struct report *report, const struct results *run)
 {
-	add_findings(&(struct page){ out, report, run });
+	add_findings(&(struct page){ out, report, run, .one_screen = false });
 }
 
 void write_text_report(struct buffer *out, const struct report *report)
 {
 	for (size_t i = 0; i < report->run_count; i++) {
-		add_run(&(struct page){ out, report, &report->runs[i] });
+		add_run(&(struct page){ out, report, &report->runs[i], .one_screen = true });
 		if (report->run_count > 1)
 			buffer_add_char(out, '\n');
 	}

@@ -1,0 +1,93 @@
+#include "harness/report/digest.h"
+
+#include <stdlib.h>
+
+#include "generators/base/text.h"
+
+enum {
+	FIELDS_SHOWN = 4,
+	DETAIL_SHOWN = 60,
+};
+
+void digest_add_heading(struct buffer *out, int name_width)
+{
+	buffer_printf(out, "cases  twin  %-*s  fields and cause\n", name_width, "first case");
+}
+
+static const char *twins_of(const struct finding *finding)
+{
+	enum byte_order order = finding->failures[0].order;
+
+	for (size_t i = 1; i < finding->failure_count; i++)
+		if (finding->failures[i].order != order)
+			return "both";
+	return order_name(order);
+}
+
+/* Their last names, since the case's name says where they are. */
+static void add_fields(struct buffer *out, const struct finding *finding)
+{
+	const char *names[FIELDS_SHOWN];
+	size_t count = 0;
+
+	for (size_t i = 0; i < finding->failure_count; i++) {
+		const struct miss *miss = finding->failures[i].miss;
+		const char *dot = miss ? strrchr(miss->field, '.') : NULL;
+		const char *name = dot ? dot + 1 : miss ? miss->field : NULL;
+		size_t at = 0;
+
+		while (name && at < count && strcmp(names[at], name) != 0)
+			at++;
+		if (!name || at < count)
+			continue;
+		if (count == FIELDS_SHOWN) {
+			buffer_add_string(out, ", ...");
+			return;
+		}
+		buffer_printf(out, "%s%s", count ? ", " : "", name);
+		names[count++] = name;
+	}
+}
+
+/* A cause's sentence states the mistake first, and then explains it. */
+static void add_cause(struct buffer *out, const struct cause *cause)
+{
+	const char *likeness = strstr(cause->sentence, ", as ");
+	size_t length = strcspn(cause->sentence, ":;");
+
+	if (likeness)
+		length = MIN(length, (size_t)(likeness - cause->sentence));
+	buffer_printf(out, ": %.*s", (int)length, cause->sentence);
+}
+
+/* A tool's own words come last, after the exit status and any offset. */
+static void add_ending(struct buffer *out, const struct outcome *outcome)
+{
+	const char *words = outcome->detail;
+	char *excerpt;
+
+	buffer_add_string(out, verdict_names[outcome->verdict]);
+	if (!words)
+		return;
+	for (const char *colon;
+	     (colon = strstr(words, ": ")) && words + strcspn(words, "0123456789") < colon;)
+		words = colon + 2;
+	excerpt = printable_excerpt(span_of_string(words), DETAIL_SHOWN);
+	buffer_printf(out, ": %s", excerpt);
+	free(excerpt);
+}
+
+void digest_add_finding(struct buffer *out, const struct finding *finding, int name_width)
+{
+	const struct failure *first = &finding->failures[0];
+
+	buffer_printf(out, "%5zu  %-4s  %-*s  ", finding->case_count, twins_of(finding), name_width,
+		      first->result->name);
+	if (first->miss)
+		add_fields(out, finding);
+	else
+		add_ending(out, failure_outcome(first));
+	if (finding->cause)
+		add_cause(out, finding->cause);
+	buffer_add_char(out, '\n');
+}
