@@ -38,6 +38,8 @@ static bool refuse_stranger(struct span text, struct error *error)
 		return fail(error, EX_DATAERR, "the file is UTF-16 or binary; save it as UTF-8");
 	if (starts_with(text, "PERF") || starts_with(text, "2ELIFREP"))
 		return fail(error, EX_DATAERR, "this is a perf.data file, not JSON Lines");
+	if (starts_with(text, "#") || starts_with(text, "//"))
+		return fail(error, EX_DATAERR, "expected a JSON object; JSON has no comments");
 	return fail(error, EX_DATAERR, "expected a JSON object, starting with '{'");
 }
 

@@ -176,6 +176,23 @@ static struct json_object *feed(struct json_tokener *tokener, struct buffer *tex
 	return json;
 }
 
+/* In a pretty-printed object, a count of characters from its start would help nobody. */
+static void refuse_syntax(struct span before, const char *cause, struct error *error)
+{
+	size_t line = 1, column = 1;
+
+	for (size_t i = 0; i < before.size; i++) {
+		line += before.bytes[i] == '\n';
+		column = before.bytes[i] == '\n' ? 1 : column + 1;
+	}
+	if (line == 1)
+		fail(error, EX_DATAERR, "not valid JSON: %s at character %zu", cause, column);
+	else
+		fail(error, EX_DATAERR,
+		     "not valid JSON: %s at character %zu of this object's line %zu", cause, column,
+		     line);
+}
+
 static struct json_object *tokenize(struct buffer *text, struct error *error)
 {
 	struct json_tokener *tokener = json_tokener_new_ex(NESTING_LIMIT);
@@ -197,8 +214,8 @@ static struct json_object *tokenize(struct buffer *text, struct error *error)
 	if (cause == json_tokener_error_depth)
 		fail(error, EX_DATAERR, "nested more than %d deep", NESTING_LIMIT);
 	else if (!json)
-		fail(error, EX_DATAERR, "not valid JSON: %s at character %zu",
-		     json_tokener_error_desc(cause), end + 1);
+		refuse_syntax((struct span){ text->bytes, MIN(end, text->size) },
+			      json_tokener_error_desc(cause), error);
 	json_tokener_free(tokener);
 	return json;
 }

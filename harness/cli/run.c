@@ -177,14 +177,21 @@ static bool judge_decoder(struct run *run, char *const *program, struct error *e
 
 static bool rewrite_baseline(struct run *run, struct error *error)
 {
+	const char *path = run->settings->baseline;
 	struct buffer text = { 0 };
+	struct error unheard;
 	bool ok;
 
 	if (!baseline_update(&run->baseline, &run->results, error))
 		return false;
 	baseline_print(&text, &run->baseline);
-	ok = replace_file(run->settings->baseline, span_of_buffer(&text), error);
+	ok = replace_file(path, span_of_buffer(&text), error);
 	buffer_release(&text);
+	/* The report must speak of what the file lists, not of what it should have. */
+	if (!ok) {
+		baseline_release(&run->baseline);
+		baseline_read_file(&run->baseline, path, &unheard);
+	}
 	return ok;
 }
 

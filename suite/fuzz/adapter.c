@@ -6,7 +6,9 @@
 
 #include "generators/base/staging.h"
 #include "generators/listing/parse.h"
+#include "harness/decoders/go-perf/go_perf.h"
 #include "harness/decoders/perf/routes.h"
+#include "harness/decoders/quipper/quipper.h"
 #include "suite/fuzz/fuzz.h"
 
 /* As perf prints an attr of all ones, in short. */
@@ -79,14 +81,36 @@ static void play_perf_header(struct span output, struct judge *judge)
 	hand_over(&features, judge);
 }
 
+static void play_quipper(struct span output, struct judge *judge)
+{
+	struct quipper_parser parser = { .translation = { .take_line = judge_take_line,
+							  .context = judge } };
+
+	for_each_line(output, quipper_take_text, &parser);
+	if (!*parser.translation.fault)
+		quipper_finish(&parser);
+	require_printable(span_of_string(parser.translation.fault), "a fault");
+	quipper_release(&parser);
+}
+
+static void play_go_perf(struct span output, struct judge *judge)
+{
+	struct go_perf_parser parser = { .translation = { .take_line = judge_take_line,
+							  .context = judge } };
+
+	for_each_line(output, go_perf_take_text, &parser);
+	if (!*parser.translation.fault)
+		go_perf_finish(&parser);
+	require_printable(span_of_string(parser.translation.fault), "a fault");
+	go_perf_release(&parser);
+}
+
 static const struct {
 	char letter;
 	performance *perform;
 } parsers[] = {
-	{ 's', play_perf_script },
-	{ 'p', play_perf_plugin },
-	{ 't', play_perf_stats },
-	{ 'h', play_perf_header },
+	{ 's', play_perf_script }, { 'p', play_perf_plugin }, { 't', play_perf_stats },
+	{ 'h', play_perf_header }, { 'q', play_quipper },     { 'g', play_go_perf },
 };
 
 /* Made once, and kept. Any other name stands for the first case. */

@@ -177,6 +177,8 @@ TEST(a_bad_file_is_refused_with_its_line_and_cause)
 		{ "{}\n{\n}\nwords", "in: line 4: expected a JSON object" },
 		{ "{}\n{\"a\":1\n{}\n", "in: line 2: not valid JSON" },
 		{ "{\"a\":\"open\n{}", "in: line 1: not valid JSON" },
+		{ "{}\n{\n\"a\":1,\n  }", "at character 3 of this object's line 3" },
+		{ "# note\n{}", "in: line 1: expected a JSON object; JSON has no comments" },
 		{ "{\"a\":0x10}", "in: line 1: not valid JSON" },
 		{ "{\"a\":{\"b\":1,\"b\":2}}", "in: line 1: an object has the same key twice" },
 		{ "[{}", "in: line 1: the file ends before its closing ']'" },
