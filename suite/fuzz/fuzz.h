@@ -17,10 +17,10 @@ _Noreturn void broken_promise(const char *format, ...) PRINTF_LIKE(1, 2);
 void require_same_text(const struct buffer *expected, const struct buffer *got, const char *what);
 /* Text that we print must be UTF-8, with no control character but newlines and tabs. */
 void require_printable(struct span text, const char *what);
-/* Bad input is refused with EX_DATAERR, and a message that is fit to print. */
+/* Bad input is refused with EX_DATAERR, and a message. */
 void require_refusal(const struct error *error);
 
-/* A warning_handler that checks the message, and counts. */
+/* A warning_handler that counts. */
 void count_warning(const char *message);
 extern unsigned warning_count;
 

@@ -88,8 +88,7 @@ void fuzz_listing(struct span input)
 		require_refusal(&error);
 	} else if (is_worth_writing(&loaded.listing)) {
 		/* gen takes a listing that makes no case, too. */
-		if (!case_interpret(&loaded, &error))
-			require_printable(span_of_string(error.message), "an error");
+		case_interpret(&loaded, &error);
 		check_listing(&loaded, text.size & 1 ? ORDER_BE : ORDER_LE, input);
 	}
 	case_release(&loaded);

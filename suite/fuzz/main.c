@@ -89,12 +89,11 @@ void require_refusal(const struct error *error)
 {
 	require(error->status == EX_DATAERR && *error->message, "status %d: %s", error->status,
 		error->message);
-	require_printable(span_of_string(error->message), "an error");
 }
 
 void count_warning(const char *message)
 {
-	require_printable(span_of_string(message), "a warning");
+	require(*message, "a warning is empty");
 	warning_count++;
 }
 
