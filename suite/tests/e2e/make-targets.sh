@@ -3,7 +3,7 @@
 . suite/tests/e2e/lib.bash
 
 mkdir "$SCRATCH/bin"
-for tool in make cut find grep sed tr nproc awk; do
+for tool in make cut find grep sed sort tr nproc awk; do
 	ln -s "$(command -v "$tool")" "$SCRATCH/bin"
 done
 
