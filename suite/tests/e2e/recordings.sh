@@ -67,10 +67,13 @@ native=le foreign=be
 [[ $(printf '\1\0' | od -An -tu2) -eq 1 ]] || native=be foreign=le
 
 check "fresh recordings are read as perf reads them, and keep every value through the other order"
-if record probe -e cpu-clock 2>/dev/null; then
+# An ordinary user may not see the kernel's part of a call chain.
+event=cpu-clock
+record probe -e $event -g 2>/dev/null || event+=:u
+if record probe -e $event -g 2>/dev/null; then
 	for options in '' -g '--call-graph dwarf,256' -z --threads '-d -W' -I --switch-events; do
 		# shellcheck disable=SC2086 # several words
-		record fresh -e cpu-clock $options
+		record fresh -e $event $options
 		perf_agrees fresh $native
 		keeps_its_values fresh $native $foreign
 	done
