@@ -108,3 +108,12 @@ printf '\n{"kind":"attr","precise_ip":9}\n' >typo.jsonl
 run "$PERFCONFORM" run --decoder reference --listing typo.jsonl
 assert_status 65
 assert_contains "$stderr" "typo.jsonl: line 2: precise_ip"
+
+check "a large recording shows progress on a terminal"
+"$BUILD/write-stacks" 1 1 "$SCRATCH/stacks"
+# Progress starts after a moment, which this decoder lets pass.
+# shellcheck disable=SC2016
+run env TERM=xterm script -qec "$(printf '%q ' "$PERFCONFORM" run --file "$SCRATCH/stacks" --order be \
+	-- sh -c 'sleep 0.4; "$0" dump "$1"' "$PERFCONFORM")" /dev/null </dev/null
+assert_status 0
+assert_contains "$stdout" 'Judging be.data: 21%'
