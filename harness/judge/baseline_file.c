@@ -8,6 +8,11 @@
 #include "generators/listing/parse.h"
 #include "generators/listing/print.h"
 
+/* Each entry looks for its reason among all of them. */
+enum {
+	REASON_LIMIT = 4096
+};
+
 static const char any_digest[] = "any";
 
 struct loader {
@@ -82,6 +87,8 @@ static bool read_reason(struct baseline *baseline, const struct value *line, str
 		return false;
 	if (baseline_reason(baseline, reason.name))
 		return fail(error, EX_DATAERR, "the reason '%s' is given twice", reason.name);
+	if (baseline->reason_count == REASON_LIMIT)
+		return fail(error, EX_DATAERR, "more reasons than the limit of %d", REASON_LIMIT);
 	APPEND(baseline->reasons, baseline->reason_count) = reason;
 	return true;
 }

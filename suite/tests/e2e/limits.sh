@@ -105,6 +105,10 @@ bomb() {
 refused "unpacks to more than the limit of 256 MiB" 32 \
 	convert - --order be --drop-unknown -o refused.data < <(bomb)
 
+check "a baseline's reasons"
+refused "line 4098: more reasons than the limit of 4096" 32 run --decoder reference --baseline - \
+	< <(echo '{"baseline":1}' && seq -f '{"reason":"%g","text":"."}' 100000)
+
 check "a decoder that never ends its line is cut off long before its output is"
 {
 	echo '{"kind":"file","scaffold":1}'
