@@ -68,12 +68,12 @@ native=le foreign=be
 
 check "fresh recordings are read as perf reads them, and keep every value through the other order"
 # An ordinary user may not see the kernel's part of a call chain.
-event=cpu-clock
-record probe -e $event -g 2>/dev/null || event+=:u
-if record probe -e $event -g 2>/dev/null; then
+allowed=()
+record probe -e cpu-clock -g 2>/dev/null || allowed=(--user-callchains)
+if record probe -e cpu-clock 2>/dev/null; then
 	for options in '' -g '--call-graph dwarf,256' -z --threads '-d -W' -I --switch-events; do
 		# shellcheck disable=SC2086 # several words
-		record fresh -e $event $options
+		record fresh -e cpu-clock "${allowed[@]}" $options
 		perf_agrees fresh $native
 		keeps_its_values fresh $native $foreign
 	done
