@@ -106,7 +106,7 @@ static void play_go_perf(struct span output, struct judge *judge)
 }
 
 static const struct {
-	char letter;
+	uint8_t letter;
 	performance *perform;
 } parsers[] = {
 	{ 's', play_perf_script }, { 'p', play_perf_plugin }, { 't', play_perf_stats },
