@@ -1,9 +1,9 @@
-# The linters for examples/.
+# The linters for Python.
 
 FLAKE8 ?= flake8
 MYPY ?= mypy
 
-PYTHON_FILES = $(if $(filter command line,$(origin FILES)),$(filter %.py,$(FILES)),$(wildcard examples/*.py))
+PYTHON_FILES = $(if $(filter command line,$(origin FILES)),$(filter %.py scripts/catalogue,$(FILES)),$(wildcard examples/*.py) scripts/catalogue)
 
 .PHONY: lint-python
 lint-all: lint-python

@@ -1,0 +1,21 @@
+# `make matrix` holds every build of perf to its baseline, and `make matrix B='perf-*-s390x'` only
+# those. `make baselines` rewrites the baselines instead. See docs/matrix.md.
+
+# In the environment, the globs are safe from the shell.
+matrix baselines: export B := $(B)
+RUN_MATRIX = set -f; BUILD='$(BUILD)' scripts/matrix $$B
+
+.PHONY: matrix baselines catalogue matrix-ci
+
+matrix: all
+	@$(RUN_MATRIX)
+
+baselines: all
+	@$(RUN_MATRIX) --update
+
+matrix-ci: all
+	@BUILD='$(BUILD)' scripts/matrix --ci perf-6.1-x86_64 perf-6.1-s390x
+
+# Writes the last runs into docs/catalogue.md.
+catalogue:
+	@scripts/catalogue write $(abspath $(BUILD))/matrix
