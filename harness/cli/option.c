@@ -166,7 +166,7 @@ bool option_duration(const struct cli_option *option, const char *text, void *fi
 
 		if (strcmp(unit, units[i].name) != 0)
 			continue;
-		if (!(seconds >= 0.001 && seconds <= LONGEST_DURATION))
+		if (!(seconds >= 0.001 && seconds <= (double)LONGEST_DURATION))
 			return fail(error, EX_USAGE, "%.200s is not between 1ms and a week", text);
 		*(double *)field = seconds;
 		return true;
