@@ -13,6 +13,10 @@ capped() (
 	exec "$PERFCONFORM" "${@:2}"
 )
 
+sanitized_skips() {
+	[[ ${PERFCONFORM_SANITIZED-} ]] && skip "256 MiB are slow under a sanitizer"
+}
+
 # refused MESSAGE MIB ARGUMENT...
 refused() {
 	run capped "${@:2}"
@@ -57,7 +61,7 @@ for line in '{"kind":"sample"' '{"kind":"sample",' '{"kind":"sample","callchain"
 done
 
 check "a line that never ends"
-gen_refuses "longer than 256 MiB" 600 < <(printf '{"kind":"' && tr '\0' x </dev/zero)
+sanitized_skips || gen_refuses "longer than 256 MiB" 600 < <(printf '{"kind":"' && tr '\0' x </dev/zero)
 
 check "a few bytes of a listing cannot ask for gigabytes"
 gen_refuses "limit of 120 MiB" 300 < <(echo '{"kind":"feature","name":"mem_topology","nodes":[' &&
@@ -102,7 +106,7 @@ bomb() {
 	cat pipe.data && little 6 81 && little 2 $((8 + 6 + 4 * 4096)) && little 6 0x3800fd2fb528
 	cat blocks
 }
-refused "unpacks to more than the limit of 256 MiB" 32 \
+sanitized_skips || refused "unpacks to more than the limit of 256 MiB" 32 \
 	convert - --order be --drop-unknown -o refused.data < <(bomb)
 
 check "a baseline's reasons"
