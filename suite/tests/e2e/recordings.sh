@@ -70,7 +70,9 @@ check "fresh recordings are read as perf reads them, and keep every value throug
 # An ordinary user may not see the kernel's part of a call chain.
 allowed=()
 record probe -e cpu-clock -g 2>/dev/null || allowed=(--user-callchains)
-if record probe -e cpu-clock 2>/dev/null; then
+if [[ ! -d /sys/bus/event_source ]]; then
+	skip "/sys is not mounted, and perf 6.12 crashes in recording without it"
+elif record probe -e cpu-clock 2>/dev/null; then
 	for options in '' -g '--call-graph dwarf,256' -z --threads '-d -W' -I --switch-events; do
 		# shellcheck disable=SC2086 # several words
 		record fresh -e cpu-clock "${allowed[@]}" $options
