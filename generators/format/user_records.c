@@ -1,5 +1,5 @@
 /*
- * The records that perf adds. item.c has those that carry an attr or a feature,
+ * The records that perf adds. subject.c has those that carry an attr or a feature,
  * and the container unpacks the compressed ones.
  */
 #include <inttypes.h>

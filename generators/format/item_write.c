@@ -1,0 +1,112 @@
+/* From a listing's line to an item. */
+#include <stdlib.h>
+
+#include "generators/format/subject.h"
+#include "generators/listing/print.h"
+
+int64_t feature_number_of(const struct value *line)
+{
+	const char *name = value_string_of(line, "name");
+	uint64_t number;
+
+	if (!name)
+		return -1;
+	if (!strcmp(name, UNKNOWN_NAME))
+		return value_to_number(value_member(line, "number"), 8, &number) == NUMBER_OK ?
+			       (int64_t)number :
+			       -1;
+	for (number = 0; number < FEATURE_BITS; number++)
+		if (feature_name(number) && !strcmp(feature_name(number), name))
+			return (int64_t)number;
+	return -1;
+}
+
+static bool refuse_name(const struct value *line, const char *key, const char *what,
+			struct error *error)
+{
+	const struct value *name = value_member(line, key);
+	char *excerpt;
+
+	if (!name)
+		return fail(error, EX_DATAERR, "%s: missing", key);
+	excerpt = value_excerpt(name);
+	fail(error, EX_DATAERR, "%s: %s is no %s", key, excerpt, what);
+	free(excerpt);
+	return false;
+}
+
+static bool subject_of_feature(const struct value *line, struct subject *subject,
+			       struct error *error)
+{
+	const char *name = value_string_of(line, "name");
+	bool opaque = name && !strcmp(name, UNKNOWN_NAME);
+	int64_t number = feature_number_of(line);
+
+	if (number < 0)
+		return opaque ? refuse_name(line, "number", "number from 0 to 255", error) :
+				refuse_name(line, "name", "feature", error);
+	subject->kind = ITEM_FEATURE;
+	subject->number = (uint32_t)number;
+	subject->layout = opaque ? NULL : feature_layout(subject->number);
+	return true;
+}
+
+static bool subject_of_line(const struct value *line, bool pipe, struct subject *subject,
+			    struct error *error)
+{
+	const char *kind = value_string_of(line, "kind");
+
+	*subject = (struct subject){ .kind = ITEM_ATTR, .in_record = pipe };
+	if (value_has_kind(line, "attr"))
+		return true;
+	if (value_has_kind(line, "feature"))
+		return subject_of_feature(line, subject, error);
+	*subject = (struct subject){ .kind = ITEM_RECORD };
+	if (value_has_kind(line, UNKNOWN_NAME)) {
+		subject->number = (uint32_t)value_number_of(line, "number");
+		return true;
+	}
+	for (; kind && subject->number < RECORD_TYPE_END; subject->number++) {
+		subject->layout = record_layout(subject->number);
+		if (subject->layout && !strcmp(subject->layout->name, kind))
+			return true;
+	}
+	return refuse_name(line, "kind", "kind of line", error);
+}
+
+bool item_encode(struct value *given, struct value *defaults, bool pipe,
+		 const struct item_context *context, struct buffer *out, struct item *item,
+		 struct line *line, struct error *error)
+{
+	struct subject subject;
+	struct codec codec;
+
+	if (!subject_of_line(given, pipe, &subject, error))
+		return false;
+	codec_begin(&codec, FROM_LISTING, context, error);
+	out->size = 0;
+	codec.out = out;
+	codec.scope->given = given;
+	codec.scope->defaults = defaults;
+	codec.scope->made = value_new_line(codec.arena, subject_kind_name(&subject));
+	given_text(&codec, "kind");
+	code_subject(&codec, &subject);
+	if (codec.has_longs && pipe && codec.encoding.order == ORDER_BE &&
+	    codec.encoding.word == 32)
+		codec_fail(
+			&codec, TROUBLE_IMPOSSIBLE, NULL,
+			"nothing in a pipe stream tells a reader that this bitmap has 32-bit words");
+	given_check_all_used(&codec, given);
+	*item = (struct item){ .kind = subject.kind,
+			       .number = subject.number,
+			       .bytes = span_of_buffer(out) };
+	if (subject.in_record) {
+		item->kind = ITEM_RECORD;
+		item->number =
+			subject.kind == ITEM_ATTR ? RECORD_HEADER_ATTR : RECORD_HEADER_FEATURE;
+	} else {
+		item->origin.ids_at = (uint32_t)codec.ids_at;
+	}
+	describe_line(&codec, item->bytes, line);
+	return !codec.trouble;
+}

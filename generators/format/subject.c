@@ -1,0 +1,137 @@
+#include "generators/format/subject.h"
+
+static void code_attr_and_ids(struct codec *codec, size_t stored)
+{
+	if (codec->recording->event_count >= EVENT_LIMIT || codec->recording->id_count >= ID_LIMIT)
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, NULL,
+			   "it is past the limit of %d events, or of %d ids", EVENT_LIMIT,
+			   ID_LIMIT);
+	code_attr(codec, stored);
+	codec->ids_at = codec->at;
+	code_fields(codec, FIELDS(ARRAY("ids", 0, U64(NULL))));
+	code_end(codec);
+}
+
+static void code_feature(struct codec *codec, const struct layout *layout, uint32_t number)
+{
+	given_text(codec, "name");
+	list_span(codec, "name", VALUE_TEXT, 0,
+		  span_of_string(layout ? layout->name : UNKNOWN_NAME));
+	if (layout) {
+		code_fields(codec, layout->fields);
+		return;
+	}
+	given_number(codec, "number", 8);
+	list_number(codec, "number", number, (struct place){ .width = 8, .gathered = true });
+	code_remaining_bytes(codec, "bytes");
+}
+
+/* Records that carry an attr or a feature have no use for misc. */
+static void code_header(struct codec *codec, uint32_t type, bool list_type, bool list_misc)
+{
+	if (list_type)
+		code_number(codec, "number", 4);
+	else
+		code_derived(codec, NULL, 4, type);
+	codec->misc = list_misc ? code_number(codec, "misc", 2) : code_derived(codec, NULL, 2, 0);
+	codec->record_size = (size_t)code_derived(codec, NULL, 2, 0);
+}
+
+static void code_record_size(struct codec *codec)
+{
+	if (reading(codec))
+		return;
+	if (!codec->ends_in_bytes)
+		code_alignment(codec);
+	if (!codec->record_size)
+		codec->record_size = codec->at;
+	if (codec->record_size > RECORD_SIZE_LIMIT)
+		codec_fail(codec, TROUBLE_IMPOSSIBLE, NULL,
+			   "the record would take %zu bytes, and its header can state only %d",
+			   codec->record_size, RECORD_SIZE_LIMIT);
+	codec_patch(codec, RECORD_SIZE_OFFSET, 2, codec->record_size);
+}
+
+static void code_record(struct codec *codec, const struct layout *layout, uint32_t type)
+{
+	bool trailer = layout && type < RECORD_USER_TYPE_START && type != RECORD_SAMPLE;
+
+	code_header(codec, type, !layout, true);
+	if (trailer)
+		begin_sample_id(codec);
+	if (layout)
+		code_fields(codec, layout->fields);
+	else
+		code_remaining_bytes(codec, "bytes");
+	if (trailer)
+		code_sample_id(codec);
+	else if (reading(codec))
+		code_alignment(codec);
+	code_end(codec);
+	code_record_size(codec);
+}
+
+void code_subject(struct codec *codec, const struct subject *subject)
+{
+	if (subject->kind == ITEM_RECORD) {
+		code_record(codec, subject->layout, subject->number);
+		return;
+	}
+	if (subject->in_record)
+		code_header(codec,
+			    subject->kind == ITEM_ATTR ? RECORD_HEADER_ATTR : RECORD_HEADER_FEATURE,
+			    false, false);
+	if (subject->kind == ITEM_ATTR) {
+		code_attr_and_ids(codec, subject->attr_size);
+	} else {
+		if (subject->in_record)
+			code_derived(codec, NULL, 8, subject->number);
+		code_feature(codec, subject->layout, subject->number);
+		if (subject->in_record && reading(codec))
+			code_alignment(codec);
+		code_end(codec);
+	}
+	if (subject->in_record)
+		code_record_size(codec);
+}
+
+const char *subject_kind_name(const struct subject *subject)
+{
+	if (subject->kind != ITEM_RECORD)
+		return subject->kind == ITEM_ATTR ? "attr" : "feature";
+	return subject->layout ? subject->layout->name : UNKNOWN_NAME;
+}
+
+/* The scopes are many, and most items use only the first: leave the others unset. */
+void codec_begin(struct codec *codec, enum codec_source source, const struct item_context *context,
+		 struct error *error)
+{
+	memset(codec, 0, offsetof(struct codec, scopes) + sizeof(struct scope));
+	codec->source = source;
+	codec->encoding = context->encoding;
+	codec->recording = context->recording;
+	codec->arena = context->arena;
+	codec->scope = codec->scopes;
+	codec->error = error;
+}
+
+void describe_line(const struct codec *codec, struct span bytes, struct line *line)
+{
+	const struct recording *recording = codec->recording;
+	const struct stack_place *stack = &codec->stack;
+
+	*line = (struct line){ .value = codec->scopes[0].made,
+			       .bytes = bytes,
+			       .time = codec->time };
+	if (codec->event && recording->event_count)
+		line->event = (size_t)(codec->event - recording->events);
+	if (stack->offset)
+		line->branches = (struct branch_stack){
+			.entries = bytes.bytes + stack->offset,
+			.counter_words = stack->counters_offset ?
+						 bytes.bytes + stack->counters_offset :
+						 NULL,
+			.count = stack->count,
+			.order = codec->encoding.order,
+		};
+}
