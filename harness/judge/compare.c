@@ -182,19 +182,34 @@ static void compare_array(struct walk *walk, const struct step *at, const struct
 		compare_value(walk, &element, wanted, given);
 }
 
-/* A surplus scalar is harmless: many decoders print a zero. Surplus elements are not. */
+static bool is_nonzero(const struct key *key, const struct value *got)
+{
+	uint64_t number;
+
+	return key->type == VALUE_NUMBER && value_to_number(got, 64, &number) == NUMBER_OK &&
+	       number;
+}
+
+/*
+ * A surplus scalar is harmless, since many decoders print a default, but surplus elements are not.
+ * Nor is a member past an attr's size: the ABI makes it zero, so any other value was read from
+ * what follows the attr. An adapter reports a tool's whole struct, which the tool may never use.
+ */
 static void look_for_surplus(struct walk *walk, const struct step *at, const struct value *expected,
 			     const struct value *got)
 {
+	bool in_attr = !walk->comparison->adapted && !strcmp(at->key->name, "attr");
+
 	for_each_value(member, got) {
 		struct step step = { .outer = at };
 
-		if (!value_first(member) || value_member(expected, member->key))
+		if ((!in_attr && !value_first(member)) || value_member(expected, member->key))
 			continue;
 		step.key = key_child(at->key, member->key);
 		if (!step.key || !selection_of(walk->comparison->shows, step.key))
 			continue;
-		if (step.key->array && member->type == VALUE_ARRAY)
+		if (step.key->array ? member->type == VALUE_ARRAY && member->first :
+				      in_attr && is_nonzero(step.key, member))
 			note_difference(walk, &step, NULL, member);
 		else if (!step.key->array && member->type == VALUE_OBJECT)
 			look_for_surplus(walk, &step, NULL, member);

@@ -76,6 +76,13 @@ bool judge_take_line(void *context, const struct value *line)
 	return true;
 }
 
+/* How a JSON library starts when it pretty-prints, or is given the whole listing. */
+static bool opens_document(struct span text)
+{
+	return span_equal(text, span_of_string("{")) || span_equal(text, span_of_string("[")) ||
+	       (text.size > 1 && !memcmp(text.bytes, "[{", 2));
+}
+
 static void take_unparsed(struct judge *judge, struct span text)
 {
 	struct error error;
@@ -86,6 +93,8 @@ static void take_unparsed(struct judge *judge, struct span text)
 		take_tree(judge, line);
 		return;
 	}
+	if (opens_document(text))
+		fail(&error, EX_DATAERR, "print each object on a line of its own, in no array");
 	excerpt = printable_excerpt(text, EXCERPT_SIZE);
 	judge->garbage =
 		xasprintf("line %" PRIu64 ": %s: %s", judge->line_number, error.message, excerpt);

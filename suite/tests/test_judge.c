@@ -221,6 +221,16 @@ TEST(what_is_missing_or_surplus_is_wrong)
 		    EDIT("\"cycles\":9", "\"cycles\":9,\"counters\":[0,0]"));
 }
 
+#define PAST_SIZE(text) EDIT("\"size\":112", "\"size\":112,\"sig_data\":" text)
+
+TEST(an_attr_is_zero_past_its_size)
+{
+	assert_miss("attr[0].sig_data", "nothing", "104", PAST_SIZE("104"));
+	assert_verdict("pass", PAST_SIZE("\"0x0\""));
+	assert_verdict("pass", PAST_SIZE("null"));
+	assert_verdict("pass", PAST_SIZE("104"), .shows = "attr.size");
+}
+
 TEST(lines_pair_up_within_their_kind)
 {
 	assert_verdict("pass", .move_to_end = "\"kind\":\"comm\"");
@@ -284,6 +294,10 @@ TEST(the_ending_comes_before_the_output)
 	assert_verdict("garbled", .after = "\033[2Jdone\n");
 	assert_contains(outcome.detail, "\\x1b[2Jdone");
 	assert_verdict("garbled", .before = "{}\n");
+	assert_verdict("garbled", .before = "{\n  \"kind\": \"file\"\n}\n");
+	assert_contains(outcome.detail, "each object on a line of its own");
+	assert_verdict("garbled", .before = "[{\"kind\":\"file\"}]\n");
+	assert_contains(outcome.detail, "each object on a line of its own");
 	assert_verdict("garbled", .ending = DECODER_GARBLED);
 	assert_verdict("crash", .before = "oops\n", .ending = DECODER_CRASHED);
 	assert_verdict("timeout", .ending = DECODER_TIMED_OUT);
@@ -385,6 +399,7 @@ int main(void)
 		cmocka_unit_test(a_miss_has_its_place_and_bytes),
 		cmocka_unit_test(numbers_are_never_cut_to_fit),
 		cmocka_unit_test(what_is_missing_or_surplus_is_wrong),
+		cmocka_unit_test(an_attr_is_zero_past_its_size),
 		cmocka_unit_test(lines_pair_up_within_their_kind),
 		cmocka_unit_test(null_needs_a_question_mark),
 		cmocka_unit_test(a_pass_needs_the_whole_focus),
