@@ -11,6 +11,7 @@ enum {
 
 enum rank {
 	RANK_NOISE,
+	RANK_ADVICE,
 	RANK_INDENTED, /* a frame of a backtrace, or quoted source */
 	RANK_PLAIN,
 	RANK_ALARMING,
@@ -26,6 +27,9 @@ static enum rank rank_of(const char *line)
 	/* qemu says "core dumped" even when it is not, and we name the signal ourselves. */
 	if (!*line || strstr(line, "qemu: uncaught target signal"))
 		return RANK_NOISE;
+	/* "Try --help" comes last, and would hide what was wrong with the command. */
+	if (!strncmp(line, "Try ", strlen("Try ")) && strstr(line, "--help"))
+		return RANK_ADVICE;
 	if (!strncmp(line, "SUMMARY: ", strlen("SUMMARY: ")))
 		return RANK_SUMMARY;
 	if (isspace((unsigned char)*line))

@@ -252,6 +252,7 @@ TEST(the_telling_line_is_chosen)
 		{ "Warning\nfailed to read\nfatal: giving up\n", "failed to read" },
 		{ "oops\nqemu: uncaught target signal 11 (Segmentation fault)\n", "oops" },
 		{ "==7==ERROR: overflow\nSUMMARY: in f\n==7==ABORTING\n", "SUMMARY: in f" },
+		{ "x: unknown option -j\nTry 'x --help'.\n", "x: unknown option -j" },
 		{ "  indented", "indented" },
 		{ "\033[2J\xff", "\\x1b[2J\\xff" },
 	};
