@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "generators/base/suggest.h"
 #include "generators/base/text.h"
 
 enum {
@@ -55,12 +56,29 @@ static bool add_pattern(struct selection *selection, char *pattern)
 	return matched;
 }
 
+static const char *nearest_path(const char *pattern)
+{
+	struct suggestion suggestion = { .typed = pattern };
+	const struct key *in_sample = key_child(key_find("sample"), pattern);
+
+	if (in_sample)
+		return in_sample->path;
+	for (size_t i = 1; i < key_count(); i++)
+		suggestion_offer(&suggestion, key_at(i)->path);
+	return suggestion.best;
+}
+
 static bool refuse_pattern(const char *pattern, struct error *error)
 {
 	char *excerpt = printable_excerpt(span_of_string(pattern), PATTERN_EXCERPT_SIZE);
+	const char *nearest = nearest_path(pattern);
 
-	fail(error, EX_USAGE, "no field matches '%s' (`perfconform list --keys` lists them)",
-	     excerpt);
+	if (nearest)
+		fail(error, EX_USAGE, "no field matches '%s'; did you mean '%s'?", excerpt,
+		     nearest);
+	else
+		fail(error, EX_USAGE, "no field matches '%s'; 'perfconform list --keys' names them",
+		     excerpt);
 	free(excerpt);
 	return false;
 }

@@ -40,9 +40,14 @@ static bool is_standard(const char *path)
 	return !strcmp(path, "-");
 }
 
+static const char *name_of(const char *output)
+{
+	return is_standard(output) ? "standard output" : output;
+}
+
 const char *destination_name(const struct destination *destination)
 {
-	return is_standard(destination->path) ? "standard output" : destination->path;
+	return name_of(destination->path);
 }
 
 static bool is_terminal(const char *path)
@@ -133,18 +138,20 @@ static bool overlaps(const char *input, const char *output)
 	       is_part_beside(input, &to);
 }
 
+bool destination_spares(const char *output, const char *input, struct error *error)
+{
+	return !overlaps(input, output) ||
+	       fail(error, EX_USAGE,
+		    "%s: writing there would overwrite the input; choose another name",
+		    name_of(output));
+}
+
 bool destination_check(const struct destination *destination, const char *input,
 		       struct error *error)
 {
-	const char *name = destination_name(destination);
-
 	if (is_terminal(destination->path))
 		return fail(error, EX_USAGE,
 			    "%s is a terminal, and a recording is binary: name a file with -o",
-			    name);
-	if (overlaps(input, destination->path))
-		return fail(error, EX_USAGE,
-			    "%s: writing there would overwrite the input; choose another name",
-			    name);
-	return true;
+			    destination_name(destination));
+	return destination_spares(destination->path, input, error);
 }

@@ -13,7 +13,9 @@ struct destination {
 
 extern const struct cli_option destination_options[];
 
-/* Refuses a terminal, and anything that is the input or part of it, under any name. */
+/* Refuses an output that is the input or part of it, under any name. */
+bool destination_spares(const char *output, const char *input, struct error *error);
+/* The same, and it refuses a terminal. */
 bool destination_check(const struct destination *destination, const char *input,
 		       struct error *error);
 /* For messages. */

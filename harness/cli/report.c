@@ -1,5 +1,6 @@
 #include "harness/report/report.h"
 #include "harness/cli/command.h"
+#include "harness/cli/destination.h"
 #include "harness/report/stored.h"
 
 struct settings {
@@ -18,11 +19,22 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
+/* JSON may take an input's place, since it keeps all that was there. */
+static bool spares_inputs(struct report_destination to, const struct strings *paths,
+			  struct error *error)
+{
+	for (size_t i = 0; to.format->write != write_json_report && i < paths->count; i++)
+		if (!destination_spares(to.path, paths->items[i], error))
+			return false;
+	return true;
+}
+
 static bool choose_reports(struct destinations *destinations, const struct strings *formats,
-			   struct error *error)
+			   const struct strings *paths, struct error *error)
 {
 	for (size_t i = 0; i < formats->count; i++)
-		if (!destinations_add(destinations, formats->items[i], error))
+		if (!destinations_add(destinations, formats->items[i], error) ||
+		    !spares_inputs(destinations->list[i], paths, error))
 			return false;
 	return true;
 }
@@ -40,7 +52,7 @@ static bool run_report(void *context, const struct arguments *arguments, struct 
 	const struct settings *settings = context;
 	struct destinations destinations = { 0 };
 	struct stored stored = { 0 };
-	bool ok = choose_reports(&destinations, &settings->formats, error) &&
+	bool ok = choose_reports(&destinations, &settings->formats, &arguments->operands, error) &&
 		  read_results(&stored, &arguments->operands, error);
 	const struct report report = { stored.runs, stored.count, .verbose = settings->verbose };
 

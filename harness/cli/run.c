@@ -9,6 +9,7 @@
 #include "harness/cli/case_source.h"
 #include "harness/cli/command.h"
 #include "harness/cli/decoder_choice.h"
+#include "harness/cli/destination.h"
 #include "harness/cli/terminal.h"
 #include "harness/judge/baseline.h"
 #include "harness/judge/shown.h"
@@ -126,10 +127,26 @@ static bool choose_cases(struct run *run, struct error *error)
 	return true;
 }
 
+static bool spares_inputs(const struct settings *settings, const char *report, struct error *error)
+{
+	const char *inputs[] = { settings->source.recording, settings->source.listing,
+				 settings->baseline };
+
+	for (size_t i = 0; i < ARRAY_SIZE(inputs); i++)
+		if (inputs[i] && !destination_spares(report, inputs[i], error))
+			return false;
+	/* A new baseline has only its name to go by. */
+	if (settings->update_baseline && settings->baseline && !strcmp(report, settings->baseline))
+		return fail(error, EX_USAGE, "%s: the baseline and a report would both go there",
+			    report);
+	return true;
+}
+
 static bool choose_reports(struct run *run, struct error *error)
 {
 	for (size_t i = 0; i < run->settings->formats.count; i++)
-		if (!destinations_add(&run->destinations, run->settings->formats.items[i], error))
+		if (!destinations_add(&run->destinations, run->settings->formats.items[i], error) ||
+		    !spares_inputs(run->settings, run->destinations.list[i].path, error))
 			return false;
 	return true;
 }

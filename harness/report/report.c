@@ -80,7 +80,8 @@ bool destinations_add(struct destinations *destinations, const char *request, st
 		if (!writable)
 			return false;
 	}
-	APPEND(destinations->list, destinations->count) = (struct destination){ format, path };
+	APPEND(destinations->list, destinations->count) =
+		(struct report_destination){ format, path };
 	return true;
 }
 
@@ -98,7 +99,7 @@ static bool terminal_takes_colour(void)
 	       !(terminal && !strcmp(terminal, "dumb"));
 }
 
-static bool send_one(struct report report, struct destination to, struct error *error)
+static bool send_one(struct report report, struct report_destination to, struct error *error)
 {
 	struct buffer text = { 0 };
 	bool ok;
@@ -116,7 +117,7 @@ static bool send_one(struct report report, struct destination to, struct error *
 bool report_send(const struct report *report, const struct destinations *destinations,
 		 struct error *error)
 {
-	struct destination standard = { report_formats, "-" };
+	struct report_destination standard = { report_formats, "-" };
 	bool ok = true;
 
 	/* One failure loses no other report, and a closed pipe comes too late to. */

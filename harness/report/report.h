@@ -34,7 +34,7 @@ int report_status(const struct report *report);
 
 /* What the --format options asked for. All zero is the default format on standard output. */
 struct destinations {
-	struct destination {
+	struct report_destination {
 		const struct report_format *format;
 		const char *path; /* "-" is standard output */
 	} * list;

@@ -142,6 +142,8 @@ misuse "did you mean '$case'" --only branch/power-predict -- true
 misuse "did you mean 'branch/*'" --only branch -- true
 misuse 'leaves no case' --skip '*' -- true
 misuse "no field matches 'sample.ipp'" --shows sample.ipp -- true
+misuse "did you mean 'sample.branches.from'" --shows sample.branch.from -- true
+misuse "did you mean 'sample.ip'" --shows ip -- true
 misuse "did you mean 'reference'" --decoder refrence
 misuse 'cannot name another' --perf perf -- true
 misuse 'NAME=VALUE' --env HOME -- true
@@ -149,3 +151,15 @@ misuse 'not between 1 and 2' --shard 3/2 -- true
 misuse 'needs --baseline' --update-baseline -- true
 misuse 'no report format' --format pdf -- true
 assert_nothing_left
+
+check "no report takes the place of an input"
+cp "$ROOT/corpus/$case/le.data" "$SCRATCH/mine.data"
+misuse 'overwrite the input' --file "$SCRATCH/mine.data" --format "json=$SCRATCH/./mine.data" -- true
+assert_same "$SCRATCH/mine.data" "$ROOT/corpus/$case/le.data"
+misuse 'overwrite the input' --baseline "$known" --format "json=$known" -- true
+assert_same "$known" "$SCRATCH/before"
+misuse 'both go there' --baseline "$SCRATCH/new" --update-baseline --format "json=$SCRATCH/new" -- true
+cp "$ROOT/suite/tests/data/report-v1.json" "$SCRATCH/results"
+run "$PERFCONFORM" report "$SCRATCH/results" --format "html=$SCRATCH/results"
+assert_status 64
+assert_same "$SCRATCH/results" "$ROOT/suite/tests/data/report-v1.json"
