@@ -1,6 +1,7 @@
 #include "harness/report/report.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "generators/base/output.h"
@@ -59,6 +60,19 @@ static bool is_taken(const struct destinations *destinations, const char *path)
 	return false;
 }
 
+static bool check_writable(const char *path, struct error *error)
+{
+	struct staging staging;
+	struct stat status;
+	bool writable;
+
+	if (!stat(path, &status) && S_ISDIR(status.st_mode))
+		return fail(error, EX_CANTCREAT, "%s: is a directory; name a file in it", path);
+	writable = staging_begin(&staging, path, error);
+	staging_end(&staging);
+	return writable;
+}
+
 bool destinations_add(struct destinations *destinations, const char *request, struct error *error)
 {
 	struct span name = { (const uint8_t *)request, strcspn(request, "=") };
@@ -72,14 +86,8 @@ bool destinations_add(struct destinations *destinations, const char *request, st
 	if (is_taken(destinations, path))
 		return fail(error, EX_USAGE, "two reports would go to %s; use --format FORMAT=FILE",
 			    is_standard_output(path) ? "standard output" : path);
-	if (!is_standard_output(path)) {
-		struct staging staging;
-		bool writable = staging_begin(&staging, path, error);
-
-		staging_end(&staging);
-		if (!writable)
-			return false;
-	}
+	if (!is_standard_output(path) && !check_writable(path, error))
+		return false;
 	APPEND(destinations->list, destinations->count) =
 		(struct report_destination){ format, path };
 	return true;

@@ -152,6 +152,11 @@ misuse 'needs --baseline' --update-baseline -- true
 misuse 'no report format' --format pdf -- true
 assert_nothing_left
 
+check "a report that cannot be written is an error before the run"
+run "$PERFCONFORM" run --format "json=$SCRATCH" -- true
+assert_status 73
+assert_equal "$stdout" ''
+
 check "no report takes the place of an input"
 cp "$ROOT/corpus/$case/le.data" "$SCRATCH/mine.data"
 misuse 'overwrite the input' --file "$SCRATCH/mine.data" --format "json=$SCRATCH/./mine.data" -- true
