@@ -1,4 +1,9 @@
 #include "generators/convert.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "generators/base/staging.h"
 #include "harness/cli/command.h"
 #include "harness/cli/destination.h"
@@ -23,6 +28,25 @@ static const struct option_group groups[] = {
 	{ 0 },
 };
 
+/* perf keeps a recording private, since it holds kernel addresses and what was on the stack. */
+static void keep_private(const char *input, const char *output)
+{
+	struct stat from, to;
+
+	if (strcmp(input, "-") != 0 && !stat(input, &from) && !stat(output, &to))
+		chmod(output, to.st_mode & (from.st_mode | S_IRWXU) & ACCESSPERMS);
+}
+
+static void warn_of_kcore(const char *input)
+{
+	char *path = xasprintf("%s/kcore_dir", input);
+
+	if (!access(path, F_OK))
+		warn_through(print_warning,
+			     "%s: not copied; perf looks for it in the new directory", path);
+	free(path);
+}
+
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
 	const struct settings *settings = context;
@@ -41,7 +65,12 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		  staging_begin(&staging, destination->path, error);
 
 	conversion.path = staging.path;
-	ok = ok && convert_recording(&conversion, error) && staging_commit(&staging, error);
+	ok = ok && convert_recording(&conversion, error);
+	if (ok) {
+		keep_private(conversion.input, staging.path);
+		warn_of_kcore(conversion.input);
+		ok = staging_commit(&staging, error);
+	}
 	staging_end(&staging);
 	return ok;
 }

@@ -107,6 +107,18 @@ overwrites() {
 	assert_contains "$stderr" "overwrite the input"
 }
 
+check "convert keeps a private recording private, and says what it does not copy"
+install -m 600 "$ROOT/corpus/sample/ip/le.data" "$SCRATCH/private"
+(umask 022 && "$PERFCONFORM" convert "$SCRATCH/private" --order be -o "$SCRATCH/private.be")
+assert_equal "$(stat -c %a "$SCRATCH/private.be")" 600
+cp -r "$ROOT/corpus/container/dir/le.data" "$SCRATCH/kcore"
+chmod 700 "$SCRATCH/kcore"
+mkdir "$SCRATCH/kcore/kcore_dir"
+run "$PERFCONFORM" convert "$SCRATCH/kcore" --order be -o "$SCRATCH/kcore.be"
+assert_status 0
+assert_contains "$stderr" 'kcore_dir: not copied'
+assert_equal "$(stat -c %a "$SCRATCH/kcore.be")" 700
+
 check "the input is never overwritten, under any name"
 cp le.data le.copy
 cp -r le.dir dir.copy
