@@ -77,9 +77,9 @@ const struct command gen_command = {
 		"key, or a value too wide for its field, is an error that gives the line and the "
 		"key. FILE is replaced whole or not at all.",
 	.examples = "perfconform gen sample.jsonl --order be -o be.data\n"
-		    "# A recording without its host name\n"
+		    "# Edit a value of a recording\n"
 		    "perfconform dump perf.data | sed 's/myhost/host/' |\n"
-		    "  perfconform gen - --order le -o public.data",
+		    "  perfconform gen - --order le -o edited.data",
 	.groups = (const struct option_group[]){ { destination_options, 0 }, { 0 } },
 	.settings_size = sizeof(struct destination),
 	.operand = "LISTING",
