@@ -44,10 +44,30 @@ static void check_format(const struct reading *original, size_t choice)
 	input_close(&printed);
 }
 
+/* gen ends a sample's raw data and the like on 8 bytes, as the kernel does. Not all writers do. */
+static void drop_padding(const struct buffer *original, struct buffer *copy)
+{
+	const char *text = buffer_string(copy);
+	size_t kept = 0, at = 0;
+
+	while (at < copy->size) {
+		size_t zeros = 0;
+
+		if (kept < original->size && original->bytes[kept] == '"')
+			zeros = strspn(text + at, "0");
+		if (zeros % 2 == 0 && zeros < 16 && text[at + zeros] == '"')
+			at += zeros;
+		copy->bytes[kept++] = copy->bytes[at++];
+	}
+	copy->size = kept;
+}
+
 static void require_same_values(struct reading *original, struct encoding written, const char *what)
 {
 	struct reading copy = read_recording(output_path);
 
+	if (!strcmp(what, "gen"))
+		drop_padding(&original->lines, &copy.lines);
 	if (!was_fairly_misjudged(&copy, written, &original->lines)) {
 		require(copy.intact, "%s wrote a damaged file: %s", what, copy.error.message);
 		require_same_text(&original->lines, &copy.lines, what);

@@ -200,6 +200,15 @@ TEST(bytes_past_an_attrs_size_are_padding)
 	assert_null(strstr(read_recording(scratch_path("file"))->lines, "ffff"));
 }
 
+/* Found by the fuzzer: gen would pad it, but the reader must not. */
+TEST(raw_data_need_not_fill_its_word)
+{
+	assert_read("{'kind':'attr','size':64,'sample_type':'0x401'}" VENDOR(
+			    9, "01010101010101010000000000000000"),
+		    "attr sample1", NULL);
+	assert_contains(read_recording(scratch_path("file"))->lines, "\"raw\":\"\"");
+}
+
 TEST(features_cannot_all_be_the_whole_file)
 {
 	struct buffer listing = { 0 };
@@ -232,6 +241,7 @@ int main(void)
 		cmocka_unit_test(a_file_like_simpleperfs_is_ordinary),
 		cmocka_unit_test(an_empty_feature_may_lie_past_the_end),
 		cmocka_unit_test(bytes_past_an_attrs_size_are_padding),
+		cmocka_unit_test(raw_data_need_not_fill_its_word),
 		cmocka_unit_test(features_cannot_all_be_the_whole_file),
 	};
 
