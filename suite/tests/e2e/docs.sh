@@ -71,3 +71,13 @@ for page in "${pages[@]}"; do
 		assert test -e "$(dirname "$page")/$link"
 	done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
 done
+
+check "each make target that a page names exists"
+targets=$(make -qp BUILD="$BUILD" clean 2>/dev/null | grep -oE '^[a-z][a-z0-9-]*:' || true)
+for target in $(grep -oP '(^    |`|sudo |&& )make\K( [a-z][a-z0-9-]*)+' <<<"$text" | tr ' ' '\n' | sort -u); do
+	if [[ $target == deps-* ]]; then
+		assert scripts/deps --print "${target#deps-}" >/dev/null
+	else
+		assert grep -qx "$target:" <<<"$targets"
+	fi
+done
