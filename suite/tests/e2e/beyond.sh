@@ -5,6 +5,7 @@ cd "$SCRATCH"
 
 # decoder NAME FILTER: the reference decoder's listing, through a shell filter.
 decoder() {
+	# shellcheck disable=SC2016
 	printf '#!/bin/bash\n%q dump "$1" | %s\n' "$PERFCONFORM" "$2" >"$1"
 	chmod +x "$1"
 }
