@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "generators/base/text.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	LONGEST_EXCERPT = 30

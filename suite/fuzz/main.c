@@ -9,7 +9,7 @@
 #include "generators/base/text.h"
 #include "generators/listing/print.h"
 #include "generators/reader.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 #include "suite/fuzz/fuzz.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "generators/listing/parse.h"
 #include "generators/listing/print.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 static struct listing lines, attrs;
 

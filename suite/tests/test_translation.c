@@ -5,8 +5,8 @@
 
 #include "generators/listing/print.h"
 #include "harness/decoders/go-perf/go_perf.h"
-#include "harness/decoders/perf/scan.h"
 #include "harness/decoders/quipper/quipper.h"
+#include "harness/decoders/scan.h"
 
 #define GO_HEADER(events)                                                                  \
 	"events:\n" events "hostname: \nOS release: \nversion: \narch: \nCPUs online: 0\n" \

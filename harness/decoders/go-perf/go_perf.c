@@ -1,6 +1,6 @@
 #include "harness/decoders/go-perf/go_perf.h"
 
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 /* The parts of a trailer. A record's own pid, time or id takes the place of the trailer's. */
 #define THREAD(kind) kind ".sample_id.pid," kind ".sample_id.tid,"

@@ -4,7 +4,7 @@
  */
 #include "generators/format/abi.h"
 #include "harness/decoders/go-perf/go_perf.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	BYTES_PER_KIB = 1024

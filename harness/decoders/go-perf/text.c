@@ -1,6 +1,6 @@
 /* perfdump's text: a header, a blank line, and then records with a field on each line. */
 #include "harness/decoders/go-perf/go_perf.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	DEPTH_LIMIT = 8,

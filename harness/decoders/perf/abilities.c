@@ -9,7 +9,7 @@
 
 #include "generators/base/text.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 #define PLUGIN_NAME "perfconform-dlfilter.so"
 #define FILE_LINE "{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"

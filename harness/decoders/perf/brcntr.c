@@ -6,7 +6,7 @@
  *	0000000000401000	insn: 90		# br_cntr: cycles 3+ misses 1   PRED
  */
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	MOST_SLOTS = 64

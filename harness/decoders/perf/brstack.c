@@ -1,6 +1,6 @@
 /* `perf script -F brstack`, in every generation: from/to/pred/tx/abort/cycles[/type[/spec]] */
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	TYPE_EXTENDED = 15,

@@ -2,7 +2,7 @@
 #include "generators/format/keys.h"
 #include "generators/listing/parse.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 static const char *const plugin_only[] = {
 	"identifier", "id", "stream_id", "raw", "hw_idx", "cgroup",

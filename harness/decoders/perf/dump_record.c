@@ -5,7 +5,7 @@
 #include "generators/base/text.h"
 #include "generators/format/keys.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	MISC_DATA_OR_EXEC_OR_OUT = 1 << 13, /* by the record's type */

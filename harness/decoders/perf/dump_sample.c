@@ -1,6 +1,6 @@
 /* A sample in `perf script -D`: a title, then headed blocks, some with numbered lines. */
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum list_kind {
 	NO_LIST,

@@ -1,7 +1,7 @@
 /* Attrs as perf prints them: "cycles: size: 112, sample_type: IP|TID, precise_ip: 2". */
 #include "generators/format/keys.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 /* Each is in the order of the bits. */
 static const char *const sample_type_names[] = {

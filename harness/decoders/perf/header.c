@@ -2,7 +2,7 @@
 #include <strings.h>
 
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	/* perf cuts these lists without a word when its buffer is full. */

@@ -5,7 +5,7 @@
 
 #include "harness/decoders/perf/abilities.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	NEED_EVLIST = 1 << ROUTE_EVLIST | 1 << ROUTE_WHOLE_ATTRS | 1 << ROUTE_TRAILERS |

@@ -1,7 +1,7 @@
 /* The command lines. They let nothing of the host in, apart from what perf reads regardless. */
 #include "harness/decoders/perf/abilities.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 #define INPUT " -f -i ./perf.data"
 #define CONFINED " --symfs . --kallsyms /dev/null"

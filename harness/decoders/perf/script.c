@@ -9,7 +9,7 @@
 #include "generators/base/text.h"
 #include "harness/decoders/perf/plugin/marker.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	/* Samples that may queue behind one whose deferred callchain has not come. */

@@ -9,7 +9,7 @@
 #include "generators/base/text.h"
 #include "generators/generator.h"
 #include "generators/listing/parse.h"
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	LONGEST_CAPTURE = 16 << 20,

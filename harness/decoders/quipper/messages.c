@@ -1,7 +1,7 @@
 /* The messages of quipper's perf_data.proto, as lines. */
 #include "generators/format/abi.h"
-#include "harness/decoders/perf/scan.h"
 #include "harness/decoders/quipper/quipper.h"
+#include "harness/decoders/scan.h"
 
 enum {
 	PLAIN_BUILD_ID_SIZE = 20

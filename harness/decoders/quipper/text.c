@@ -1,6 +1,6 @@
 /* A text protobuf as its library prints it: one of `name {`, `name: value` and `}` on each line. */
-#include "harness/decoders/perf/scan.h"
 #include "harness/decoders/quipper/quipper.h"
+#include "harness/decoders/scan.h"
 
 /* The character that a backslash and what follows it stand for; -1 if that is no escape. */
 static int take_escape(struct span *text)

@@ -1,5 +1,5 @@
 /*
- * Reads perf's text against templates that mirror its format strings, and builds
+ * Reads a tool's text against templates that mirror its format strings, and builds
  * the loose values that come of it. Nothing backtracks, so the time is linear.
  *
  * In a template, every character stands for itself, apart from:
@@ -13,8 +13,8 @@
  *
  * An empty key discards the value. A brace that starts none of these is a literal.
  */
-#ifndef HARNESS_DECODERS_PERF_SCAN_H
-#define HARNESS_DECODERS_PERF_SCAN_H
+#ifndef HARNESS_DECODERS_SCAN_H
+#define HARNESS_DECODERS_SCAN_H
 
 #include "generators/listing/value.h"
 

@@ -1,4 +1,4 @@
-#include "harness/decoders/perf/scan.h"
+#include "harness/decoders/scan.h"
 
 #include "generators/base/text.h"
 
