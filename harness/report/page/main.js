@@ -105,7 +105,7 @@ function start() {
 
 	document.body.append(
 		tag("header", {}, tag("h1", {}, tag("a", { href: "#" }, "perfconform")),
-			subjects.length === 1 || !failing ? conformsBadge(results.conforms) :
+			subjects.length === 1 || !failing ? conformsBadge(...results.runs) :
 				badge("fail", `${failing} of ${subjects.length} runs failing`),
 			tag("div.controls", { role: "search" }, ...filterControls(() => render(subjects, main))),
 			themeButton()),

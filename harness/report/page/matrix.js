@@ -21,7 +21,7 @@ function matrixRows(subject, areas, filter) {
 	const route = { ...filter, run: String(subject.index) };
 	const heading = tag("th.subject", { scope: "rowgroup", rowspan: orders.length },
 		tag("a", { href: addressOf(route) }, run.decoder, " ", tag("span", {}, run.decoder_version)),
-		tag("small", {}, `on ${run.target} `, conformsBadge(run.conforms)));
+		tag("small", {}, `on ${run.target} `, conformsBadge(run)));
 
 	return orders.length > 0 && tag("tbody", {}, ...orders.map((order, at) => tag("tr", {},
 		at === 0 && heading,

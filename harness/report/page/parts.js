@@ -50,9 +50,16 @@ function badge(state, text) {
 		` ${text}`);
 }
 
-/** @param {boolean} conforms */
-function conformsBadge(conforms) {
-	return conforms ? badge("pass", "conforms") : badge("fail", "does not conform");
+/**
+ * A baseline keeps a run from failing, but does not make its decoder right.
+ * @param {Run[]} runs
+ */
+function conformsBadge(...runs) {
+	if (runs.some((run) => !run.conforms))
+		return badge("fail", "does not conform");
+	if (runs.some((run) => run.intact.known || run.damaged.known))
+		return badge("known", "known failures");
+	return badge("pass", "conforms");
 }
 
 /** @param {Twin} twin */

@@ -95,7 +95,7 @@ function runCard(subject, filter) {
 
 	return subject.twins.some(filterOf(subject, filter)) && tag("section.card", {},
 		tag("h3", {}, tag("a", { href: addressOf(route) }, subject.title), " ",
-			conformsBadge(subject.run.conforms)),
+			conformsBadge(subject.run)),
 		runFacts(subject.run), findingList(findings.slice(0, FINDINGS_IN_OVERVIEW), route),
 		findings.length > FINDINGS_IN_OVERVIEW &&
 			tag("a.more", { href: addressOf(route) }, `All ${findings.length} findings`));
@@ -117,7 +117,7 @@ function runView(subject, route) {
 		.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
 
 	return [
-		viewTitle(subject.title, " ", conformsBadge(subject.run.conforms)),
+		viewTitle(subject.title, " ", conformsBadge(subject.run)),
 		tag("section.card", {}, runFacts(subject.run)),
 		findings.length > 0 && tag("section.card", { id: "findings" },
 			tag("h3", {}, counted(findings.length, "finding")), findingList(findings, route)),

@@ -67,6 +67,12 @@ assert_equal "$(count '.matrix tbody tr') $(count .cell.pass)" "1 0"
 press "/no such thing"
 assert_contains "$(text_of main)" "No file matches"
 
+check "a decoder that fails as its baseline lists is not said to conform"
+"$PERFCONFORM" run --decoder faulty:swap-only --only 'branch/p*' --baseline known.jsonl \
+	--update-baseline --format html >known.html
+visit "$PWD/known.html"
+assert_equal "$(text_of 'header .badge')" "△ known failures"
+
 check "an address that names nothing shows the overview"
 visit "$PWD/page.html#run=9&cause=x&case=%"
 assert_equal "$(count .matrix)" 1
