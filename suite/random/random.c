@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #include "generators/format/item.h"
-#include "suite/cases/events.h"
+#include "suite/cases/counting.h"
 #include "suite/random/values.h"
 
 enum {
@@ -185,25 +185,16 @@ static bool add_attrs(struct maker *maker)
 	return true;
 }
 
-static void add_capability(struct node caps, const char *name, uint64_t value)
-{
-	struct node capability = append_object(caps);
-
-	set_text(capability, "name", "%s", name);
-	set_text(capability, "value", "%" PRIu64, value);
-}
-
 static bool add_machine(struct maker *maker)
 {
 	struct node cpus = { &maker->drafts, value_add(&maker->drafts, NULL, NULL, VALUE_OBJECT) };
 	struct node pmu = { &maker->drafts, value_add(&maker->drafts, NULL, NULL, VALUE_OBJECT) };
-	uint64_t width = roll_between(&maker->dice, 1, 16);
+	struct counter_geometry geometry = { .width = (unsigned)roll_between(&maker->dice, 1, 16) };
 
 	set(cpus, "available", RANDOM_CPU_COUNT);
 	set(cpus, "online", roll_between(&maker->dice, 1, RANDOM_CPU_COUNT));
-	add_capability(array_in(pmu, "caps"), "branch_counter_nr",
-		       roll_between(&maker->dice, MOST_EVENTS, 64 / width));
-	add_capability(array_in(pmu, "caps"), "branch_counter_width", width);
+	geometry.count = (unsigned)roll_between(&maker->dice, MOST_EVENTS, 64 / geometry.width);
+	add_geometry(pmu, geometry);
 	return keep(maker, key_find("feature.nrcpus"), cpus) &&
 	       (!(maker->era->branch_sample_type & SAMPLE_BRANCH_COUNTERS) ||
 		keep(maker, key_find("feature.cpu_pmu_caps"), pmu));
