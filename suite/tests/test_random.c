@@ -184,7 +184,10 @@ TEST(wild_listings_reach_nearly_every_field)
 	selection_release(&seen);
 }
 
-/* A seed in a bug report must mean the same everywhere. This runs on big-endian hosts too. */
+/*
+ * A seed in a bug report must mean the same everywhere. The hash is of what x86-64 made, so
+ * it shows only that no host or later change differs, not that the listings are right.
+ */
 TEST(a_seed_gives_the_same_listings_on_every_host)
 {
 	uint64_t hash = UINT64_C(0xcbf29ce484222325);
