@@ -2,6 +2,6 @@
 #define HARNESS_VERSION_H
 
 /* mk/version.mk reads this line. */
-#define PERFCONFORM_VERSION "0.1.0"
+#define PERFCONFORM_VERSION "0.3.0"
 
 #endif

@@ -14,7 +14,7 @@
 /* A release that adds cases or keys is a new edition, so that users can take them in at will. */
 enum {
 	EDITION_FIRST = 1,
-	EDITION_LATEST = 2,
+	EDITION_LATEST = 3,
 };
 
 struct key {
