@@ -3,11 +3,47 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
 	WRITE_SIZE = 128 << 10
 };
+
+static mode_t withheld_rights;
+
+static void withhold_as(const struct stat *input)
+{
+	mode_t mode = S_ISREG(input->st_mode) || S_ISDIR(input->st_mode) ? input->st_mode : 0;
+
+	/* What we write belongs to our group, to which an input of another group gives nothing. */
+	if (!(mode & (input->st_gid == getegid() ? S_IRGRP : S_IROTH)))
+		withheld_rights |= S_IRWXG;
+	if (!(mode & S_IROTH))
+		withheld_rights |= S_IRWXO;
+}
+
+void output_keep_as_private_as(const char *input)
+{
+	char *header = xasprintf("%s/data", input);
+	struct stat status;
+
+	if (!(strcmp(input, "-") ? stat(input, &status) : fstat(STDIN_FILENO, &status)))
+		withhold_as(&status);
+	if (!stat(header, &status))
+		withhold_as(&status);
+	free(header);
+	umask(umask(0) | withheld_rights);
+	/* An empty file is one that the shell has just made for this output. */
+	if (!fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode) && !status.st_size &&
+	    (status.st_mode & withheld_rights))
+		fchmod(STDOUT_FILENO, status.st_mode & ACCESSPERMS & ~withheld_rights);
+}
+
+mode_t output_withheld_rights(void)
+{
+	return withheld_rights;
+}
 
 bool copy_file(const char *from, const char *to, struct error *error)
 {

@@ -5,6 +5,8 @@
 #ifndef GENERATORS_BASE_OUTPUT_H
 #define GENERATORS_BASE_OUTPUT_H
 
+#include <sys/types.h>
+
 #include "generators/base/buffer.h"
 #include "generators/base/input.h"
 
@@ -41,6 +43,14 @@ bool output_copy(struct output *output, struct input *input, struct error *error
 /* Writes a whole file in place. */
 bool write_file(const char *path, struct span contents, struct error *error);
 bool copy_file(const char *from, const char *to, struct error *error);
+
+/*
+ * From now on, whoever may not read `input` may not read what this process writes either. Of a
+ * pipe that is not known, so only the owner may. Call it before any thread starts.
+ */
+void output_keep_as_private_as(const char *input);
+/* The rights that this has taken from the group and from others. */
+mode_t output_withheld_rights(void);
 
 const char *temporary_directory(void);
 

@@ -42,7 +42,7 @@ void remove_tree(const char *path)
 
 char *make_private_directory(const char *parent, struct error *error)
 {
-	char *absolute = realpath(parent, NULL);
+	char *absolute = *parent == '/' ? xstrdup(parent) : realpath(parent, NULL);
 	char *path = absolute ? xasprintf("%s/.perfconform.XXXXXX", absolute) : NULL;
 
 	if (!path || !mkdtemp(path)) {
@@ -51,6 +51,30 @@ char *make_private_directory(const char *parent, struct error *error)
 		path = NULL;
 	}
 	free(absolute);
+	return path;
+}
+
+char *make_scratch_directory(struct error *error)
+{
+	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				    "0123456789/._-";
+	char *made = make_private_directory(temporary_directory(), error);
+	char *path = made ? realpath(made, NULL) : NULL;
+
+	/* No quoting suits every place in a command, so the parent gets a name that needs none. */
+	if (path && path[strspn(path, plain)]) {
+		free(path);
+		path = xasprintf("/proc/%d/fd/%d%s", getpid(),
+				 open(temporary_directory(), O_PATH | O_CLOEXEC),
+				 strrchr(made, '/'));
+	}
+	if (made && (!path || access(path, W_OK))) {
+		fail_errno(error, EX_CANTCREAT, "cannot write in %s", temporary_directory());
+		rmdir(made);
+		free(path);
+		path = NULL;
+	}
+	free(made);
 	return path;
 }
 
@@ -101,7 +125,7 @@ bool staging_commit(struct staging *staging, directory_test *may_replace, struct
 		if (S_ISDIR(new.st_mode))
 			flags = RENAME_EXCHANGE;
 		if (S_ISDIR(old.st_mode) == S_ISDIR(new.st_mode))
-			chmod(staging->path, old.st_mode & 0777);
+			chmod(staging->path, old.st_mode & ACCESSPERMS & ~output_withheld_rights());
 	}
 	if (renameat2(AT_FDCWD, staging->path, AT_FDCWD, to, flags))
 		return fail_errno(error, EX_CANTCREAT, "%s", to);

@@ -28,6 +28,8 @@ bool replace_file(const char *destination, struct span contents, struct error *e
 
 /* A new private directory in `parent`, as an absolute path to be freed; NULL on failure. */
 char *make_private_directory(const char *parent, struct error *error);
+/* Likewise in TMPDIR, under a path that is plain text to any shell, quoted or not. */
+char *make_scratch_directory(struct error *error);
 void remove_tree(const char *path);
 
 #endif

@@ -104,6 +104,8 @@ bool case_source_list(const struct case_source *source, struct arena *arena,
 		return fail(error, EX_USAGE, "--seed needs --random N");
 	if (source->seed && !parse_bounded(source->seed, 0, UINT64_MAX, &seed, error))
 		return fail_within(error, "--seed");
+	if (source->recording || source->listing)
+		output_keep_as_private_as(source->recording ? source->recording : source->listing);
 	*count = source->random ? source->random : 1;
 	if (source->random) {
 		*cases = random_cases(seed, *count, arena);

@@ -1,9 +1,9 @@
 #include "generators/convert.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/container/parts.h"
 #include "harness/cli/command.h"
@@ -33,15 +33,6 @@ static const struct option_group groups[] = {
 	{ 0 },
 };
 
-/* perf keeps a recording private, since it holds kernel addresses and what was on the stack. */
-static void keep_private(const char *input, const char *output)
-{
-	struct stat from, to;
-
-	if (strcmp(input, "-") != 0 && !stat(input, &from) && !stat(output, &to))
-		chmod(output, to.st_mode & (from.st_mode | S_IRWXU) & ACCESSPERMS);
-}
-
 static void warn_of_kcore(const char *input)
 {
 	char *path = xasprintf("%s/kcore_dir", input);
@@ -70,10 +61,10 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 	bool ok = destination_check(destination, conversion.input, error) &&
 		  staging_begin(&staging, destination->path, error);
 
+	output_keep_as_private_as(conversion.input);
 	conversion.path = staging.path;
 	ok = ok && convert_recording(&conversion, error);
 	if (ok) {
-		keep_private(conversion.input, staging.path);
 		warn_of_kcore(conversion.input);
 		ok = staging_commit(&staging, holds_only_parts, error);
 	}

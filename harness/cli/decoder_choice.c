@@ -211,7 +211,7 @@ bool chosen_decoder_open(struct chosen_decoder *chosen, const struct decoder_cho
 	if (!type || !set_options(&chosen->options, choice, error) ||
 	    !set_same_output(chosen, choice, type, error))
 		return false;
-	chosen->scratch = make_private_directory(temporary_directory(), error);
+	chosen->scratch = make_scratch_directory(error);
 	chosen->options.scratch = chosen->scratch;
 	ok = chosen->scratch &&
 	     (shows_declare(&declared, &choice->shows, error) || fail_within(error, "--shows")) &&

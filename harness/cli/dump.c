@@ -61,6 +61,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 	if (settings->generation != NO_GENERATION &&
 	    strcmp(dump_format_name(settings->format), "brstack"))
 		return fail(error, EX_USAGE, "--perf-version goes with --format brstack");
+	output_keep_as_private_as(request.path);
 	ok = output_open(&output, "-", NULL, error) && dump_recording(&request, &output, error) &&
 	     output_close(&output, error);
 	output_abandon(&output);

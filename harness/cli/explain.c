@@ -75,6 +75,7 @@ static bool explain_and_print(struct explanation *explanation, const char *argum
 	struct output output;
 	bool ok;
 
+	output_keep_as_private_as(argument);
 	if (!output_open(&output, "-", NULL, error))
 		return false;
 	explanation->output = &output;

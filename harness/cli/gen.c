@@ -1,3 +1,4 @@
+#include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/container/parts.h"
 #include "generators/generator.h"
@@ -54,10 +55,13 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 	const char *path = arguments->operands.words[0];
 	struct staging staging = { 0 };
 	struct input input = { 0 };
-	bool ok = destination_check(destination, path, error) && input_open(&input, path, error) &&
-		  staging_begin(&staging, destination->path, error) &&
-		  write_recording(&input, destination, staging.path, error) &&
-		  staging_commit(&staging, holds_only_parts, error);
+	bool ok;
+
+	output_keep_as_private_as(path);
+	ok = destination_check(destination, path, error) && input_open(&input, path, error) &&
+	     staging_begin(&staging, destination->path, error) &&
+	     write_recording(&input, destination, staging.path, error) &&
+	     staging_commit(&staging, holds_only_parts, error);
 
 	staging_end(&staging);
 	input_close(&input);

@@ -144,33 +144,6 @@ static const char *input_of(const struct settings *settings)
 	return settings->source.recording ? settings->source.recording : settings->source.listing;
 }
 
-/* The rights of the group and of others, unless they can read the input. */
-static mode_t withheld_rights(const char *input)
-{
-	char *header = xasprintf("%s/data", input);
-	mode_t mode = 0;
-	struct stat status;
-
-	if (strcmp(input, "-") != 0 && !stat(input, &status) && !S_ISFIFO(status.st_mode))
-		mode = status.st_mode;
-	if (S_ISDIR(mode) && !stat(header, &status))
-		mode &= status.st_mode;
-	free(header);
-	return (mode & S_IRGRP ? 0U : S_IRWXG) | (mode & S_IROTH ? 0U : S_IRWXO);
-}
-
-static bool write_result_privately(struct work *work, struct error *error)
-{
-	const char *input = input_of(work->settings);
-	mode_t usual = umask(0);
-	bool ok;
-
-	umask(usual | (input ? withheld_rights(input) : 0));
-	ok = write_result(work, error);
-	umask(usual);
-	return ok;
-}
-
 static void describe_private_content(struct buffer *text, const struct listing *listing)
 {
 	struct selection fields = { 0 };
@@ -232,8 +205,8 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 					       .loaded = &work.reduction.smallest,
 					       .symptom = &work.symptom };
 	ok = prepare(&work, error) && find_failure(&work, error) &&
-	     reduce_case(&work.reduction, &work.failing, error) &&
-	     write_result_privately(&work, error) && print_summary(&work, error);
+	     reduce_case(&work.reduction, &work.failing, error) && write_result(&work, error) &&
+	     print_summary(&work, error);
 	staging_end(&work.staging);
 	reproducer_release(&work.reproducer);
 	case_release(&work.reduction.smallest);

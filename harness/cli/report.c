@@ -1,4 +1,5 @@
 #include "harness/report/report.h"
+#include "generators/base/output.h"
 
 #include <stdlib.h>
 
@@ -48,9 +49,11 @@ static bool choose_reports(struct destinations *destinations, const struct words
 
 static bool read_results(struct stored *stored, const struct words *paths, struct error *error)
 {
-	for (size_t i = 0; i < paths->count; i++)
+	for (size_t i = 0; i < paths->count; i++) {
+		output_keep_as_private_as(paths->words[i]);
 		if (!stored_read(stored, paths->words[i], error))
 			return false;
+	}
 	return stored_merge_shards(stored, error);
 }
 

@@ -69,8 +69,11 @@ static bool parse_arguments(int argc, char **argv, struct dump_request *request,
 	if (!ok || *answer)
 		return ok;
 	request->generation = (enum brstack_generation)generation;
+	if (optind != argc - 1)
+		return fail(error, EX_USAGE, "%s", usage);
 	request->path = argv[optind];
-	return optind == argc - 1 || fail(error, EX_USAGE, "%s", usage);
+	output_keep_as_private_as(request->path);
+	return true;
 }
 
 static bool print(const struct dump_request *request, const char *answer, struct error *error)

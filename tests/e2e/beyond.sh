@@ -117,6 +117,25 @@ assert_contains "$stdout" "None of the input's text, bytes or registers is left.
 assert_equal "$(find blanked -perm /077)" ""
 assert_equal "$(stat -c %a small/le.data)" "$(stat -c %a own.data)"
 
+check "whatever is made from a private input is private, also in the place of a public file"
+umask 022
+chmod 600 private.jsonl
+mkdir made
+touch made/replaced
+"$PERFCONFORM" gen private.jsonl --order be -o made/generated
+"$PERFCONFORM" dump private.data | "$PERFCONFORM" gen - --order be -o made/piped
+"$PERFCONFORM" convert private.data --order be -o made/replaced
+"$PERFCONFORM" convert - --order be -o - <private.data >made/redirected
+"$PERFCONFORM" dump private.data >made/dumped
+"$PERFCONFORM" explain private.data >made/explained
+"$PERFCONFORM" run --decoder reference --file private.data --format json=made/json --format text >made/text
+"$PERFCONFORM" run --decoder reference --listing private.jsonl --format html=made/page
+"$PERFCONFORM" report --format markdown=made/markdown made/json
+assert_equal "$(find made -type f -perm /077)" ""
+chmod 644 own.data
+"$PERFCONFORM" dump own.data >made/public
+assert_equal "$(stat -c %a made/public)" 644
+
 check "reduce keeps only the bytes that are the cause, and names their field"
 filtered bad-byte "sed -E 's/(\"raw\":\"(..){8})3d/\\100/'"
 run "$PERFCONFORM" reduce --file private.data -o one-byte -- ./bad-byte
