@@ -36,7 +36,8 @@ bool decoder_find_own_program(struct decoder *decoder, const char *name, struct 
 {
 	const struct target *target = decoder->options->target;
 	char *path = find_target_file(target ? target : target_host(), name, error);
-	bool ok = path && program_find(&decoder->program, path, target, NULL, error);
+	bool ok = path &&
+		  program_find(&decoder->program, path, target, decoder->options->sysroot, error);
 
 	free(path);
 	return ok;
@@ -140,6 +141,8 @@ static bool run(const struct decoder *decoder, const struct task *task, struct p
 	words_add_all(&environment, decoder->options->environment);
 	process.environment = environment.words;
 	process.limits = task->limits;
+	process.take_error = task->take_error;
+	process.error_context = task->error_context;
 	ok = program_run(&decoder->program, &process, &ended, error);
 	if (ok)
 		conclude(status, &ended, task, failure_means);

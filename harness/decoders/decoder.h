@@ -71,6 +71,8 @@ struct task {
 	void *context;
 	/* Gets each command that an adapter runs, as a user would type it. May be NULL. */
 	struct words *commands;
+	error_handler *take_error; /* may be NULL */
+	void *error_context;
 };
 
 enum decoder_end {

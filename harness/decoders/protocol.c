@@ -52,6 +52,7 @@ static bool find_with_perf(struct decoder *decoder, struct error *error)
 	if (ok) {
 		decoder->version = xstrdup(perf.version);
 		decoder->program.target = perf.target;
+		decoder->program.target_stated = perf.target_stated;
 	}
 	provided_perf_release(&perf);
 	return ok;

@@ -57,9 +57,7 @@ static bool put_first_in_path(struct decoder *decoder, const struct program *per
 	/* A tool may keep perf's text in temporary files, which a timeout would leave behind. */
 	setting = xasprintf("TMPDIR=%s", directory);
 	words_add(&decoder->environment, setting);
-	ok = !strchr(directory, ':') ||
-	     fail(error, EX_USAGE, "TMPDIR has a colon, so no PATH can name it");
-	ok = ok && write_launcher(path, perf, error) && try_launcher(path, error);
+	ok = write_launcher(path, perf, error) && try_launcher(path, error);
 	free(setting);
 	free(directory);
 	return ok;
@@ -113,6 +111,7 @@ bool provide_perf(struct decoder *decoder, struct provided_perf *provided, struc
 	if (ok) {
 		provided->version = xstrdup(perf.version);
 		provided->target = perf.program.target;
+		provided->target_stated = perf.program.target_stated;
 		decoder->release = perf.release;
 	}
 	perf.type = NULL; /* it was found, but never opened */

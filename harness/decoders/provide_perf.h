@@ -8,6 +8,7 @@ struct provided_perf {
 	char *version;
 	char *launcher; /* the path of a script that starts it */
 	const struct target *target;
+	bool target_stated;
 	bool lacks_zstd;
 };
 

@@ -71,6 +71,8 @@ static void end_line(struct complaint *complaint)
 
 	while (line->size && isspace(line->bytes[line->size - 1]))
 		line->size--;
+	if (complaint->handler)
+		complaint->handler(complaint->context, buffer_string(line));
 	rank = (int)rank_of(buffer_string(line));
 	if (rank == RANK_NOISE) {
 		line->size = 0;

@@ -15,11 +15,16 @@ struct last_lines {
 	size_t count;
 };
 
+/* Takes each line of standard error, or the first KiB of a longer one. */
+typedef void error_handler(void *context, const char *line);
+
 /* All zero is empty. It stays small however much it is fed. */
 struct complaint {
 	struct buffer line;
 	struct buffer best;
 	struct last_lines last;
+	error_handler *handler; /* may be NULL */
+	void *context;
 	int rank;	/* of the best */
 	bool continued; /* the best ended in a colon, so the next line belongs to it */
 };

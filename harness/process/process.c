@@ -171,7 +171,10 @@ static void settle_status(struct watch *watch, int status, struct process_status
 
 bool process_run(const struct process *process, struct process_status *ended, struct error *error)
 {
-	struct watch watch = { .process = process, .ended = ENDED_BY_EXIT };
+	struct watch watch = { .process = process,
+			       .ended = ENDED_BY_EXIT,
+			       .complaint = { .handler = process->take_error,
+					      .context = process->error_context } };
 
 	*ended = (struct process_status){ .kind = ENDED_BY_INTERRUPT };
 	if (interrupted())

@@ -36,7 +36,9 @@ struct process {
 	struct limits limits;
 	text_handler *handler; /* for standard output; NULL discards it */
 	void *context;
-	bool keeps_newlines; /* so the handler gets every byte */
+	bool keeps_newlines;	   /* so the handler gets every byte */
+	error_handler *take_error; /* may be NULL */
+	void *error_context;
 };
 
 enum process_end {
@@ -51,7 +53,7 @@ enum process_end {
 struct process_status {
 	enum process_end kind;
 	int code;		  /* the exit status or the signal */
-	char complaint[512];	  /* the most telling line of standard error, printable */
+	char complaint[512];	  /* one line of standard error, for display only */
 	struct last_lines errors; /* of standard error */
 };
 

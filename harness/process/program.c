@@ -188,6 +188,10 @@ bool program_find(struct program *program, const char *name, const struct target
 	     (file.script ? prepare_script(program, file.interpreter, error) :
 			    prepare_elf(program, &file, target, sysroot, error));
 	program->script = file.script;
+	program->target_stated = file.script && program->target != target_host();
+	if (ok && sysroot && !program->dynamic)
+		ok = fail(error, EX_USAGE, "--sysroot would not be used, since %s is %s",
+			  program->path, file.script ? "a script" : "linked statically");
 	if (ok)
 		words_add(&program->launch, program->path);
 	free(file.interpreter);
@@ -207,35 +211,49 @@ void program_release(struct program *program)
  * started would then pass every case that it is meant to refuse.
  */
 static const struct launch_failure {
-	int status;
-	const char *text;
+	int status; /* or 0, for any failure */
+	const char *pattern;
 	const char *remedy;
 } launch_failures[] = {
-	{ 127, "error while loading shared libraries",
+	/* When qemu gives up before the guest starts, it signs with its full name. */
+	{ 0, "qemu-+([a-z0-9_-]): !(warning*)", "" },
+	{ 127, "*error while loading shared libraries*",
 	  "; install that library, or give --sysroot" },
-	{ 127, "symbol lookup error", "; give the --sysroot that it was built for" },
-	{ 1, "' not found (required by ", "; give the --sysroot that it was built for" },
-	{ 127, "not found", "" },
-	{ 127, "No such file or directory", "" },
-	{ 126, "Exec format error", "" },
-	{ 126, "Permission denied", "" },
+	{ 127, "*symbol lookup error*", "; give the --sysroot that it was built for" },
+	{ 1, "*' not found (required by *", "; give the --sysroot that it was built for" },
+	{ 127, "*not found*", "" },
+	{ 127, "*No such file or directory*", "" },
+	{ 126, "*Exec format error*", "" },
+	{ 126, "*Permission denied*", "" },
 };
 
-static bool check_launch(const struct program *program, const struct process_status *ended,
-			 struct error *error)
+struct launch_watch {
+	const struct process *process;
+	char *lines[ARRAY_SIZE(launch_failures)]; /* the first that each pattern matches */
+};
+
+static void watch_launch(void *context, const char *line)
+{
+	struct launch_watch *watch = context;
+
+	for (size_t i = 0; i < ARRAY_SIZE(launch_failures); i++)
+		if (!watch->lines[i] && !fnmatch(launch_failures[i].pattern, line, FNM_EXTMATCH))
+			watch->lines[i] = printable_excerpt(span_of_string(line), 400);
+	if (watch->process->take_error)
+		watch->process->take_error(watch->process->error_context, line);
+}
+
+static bool check_launch(const struct program *program, const struct launch_watch *watch,
+			 const struct process_status *ended, struct error *error)
 {
 	if (ended->kind != ENDED_BY_EXIT || !ended->code)
 		return true;
-	/* When qemu gives up before the guest starts, it signs with its full name. */
-	if (!fnmatch("qemu-+([a-z0-9_-]): *", ended->complaint, FNM_EXTMATCH))
-		return fail(error, EX_UNAVAILABLE, "cannot start %s: %s", program->path,
-			    ended->complaint);
 	for (size_t i = 0; i < ARRAY_SIZE(launch_failures); i++) {
 		const struct launch_failure *failure = &launch_failures[i];
 
-		if (ended->code == failure->status && strstr(ended->complaint, failure->text))
+		if (watch->lines[i] && (!failure->status || failure->status == ended->code))
 			return fail(error, EX_UNAVAILABLE, "cannot start %s: %s%s", program->path,
-				    ended->complaint, failure->remedy);
+				    watch->lines[i], failure->remedy);
 	}
 	return true;
 }
@@ -243,6 +261,7 @@ static bool check_launch(const struct program *program, const struct process_sta
 bool program_run(const struct program *program, const struct process *process,
 		 struct process_status *ended, struct error *error)
 {
+	struct launch_watch watch = { .process = process };
 	struct process whole = *process;
 	struct words argv = { 0 };
 	bool ok;
@@ -250,11 +269,15 @@ bool program_run(const struct program *program, const struct process *process,
 	words_add_all(&argv, program->launch.words);
 	words_add_all(&argv, process->argv);
 	whole.argv = argv.words;
+	whole.take_error = watch_launch;
+	whole.error_context = &watch;
 	if (program->sanitized)
 		whole.limits.memory = 0;
 	if (program->emulator && whole.limits.memory)
 		whole.limits.memory += MIN(emulator_memory, UINT64_MAX - whole.limits.memory);
-	ok = process_run(&whole, ended, error) && check_launch(program, ended, error);
+	ok = process_run(&whole, ended, error) && check_launch(program, &watch, ended, error);
+	for (size_t i = 0; i < ARRAY_SIZE(watch.lines); i++)
+		free(watch.lines[i]);
 	words_release(&argv);
 	return ok;
 }

@@ -28,7 +28,8 @@ uint16_t host_elf_machine(void);
 struct program {
 	char *path; /* absolute */
 	const struct target *target;
-	bool script; /* no ELF file, so its target is only what the user said, or the host */
+	bool script;	    /* no ELF file, so its target is only what the user said, or the host */
+	bool target_stated; /* a foreign target that rests on the user's word alone */
 	bool dynamic;
 	bool sanitized;	     /* its shadow memory fits under no limit */
 	char *emulator;	     /* its version; NULL when the program runs natively */
@@ -37,8 +38,8 @@ struct program {
 
 /*
  * Looks for `name` as a shell would, and for the emulator and loader that it
- * needs. `target` and `sysroot` may be NULL. Whatever is missing is one error,
- * which says what to install. Release the program after a failure too.
+ * needs. `target` and `sysroot` may be NULL; a sysroot that is of no use is refused. Whatever is
+ * missing is one error, which says what to install. Release the program after a failure too.
  */
 bool program_find(struct program *program, const char *name, const struct target *target,
 		  const char *sysroot, struct error *error);

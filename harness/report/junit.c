@@ -56,6 +56,7 @@ static void add_properties(struct buffer *out, const struct results *run, bool d
 	add_property(out, "decoder", run->decoder);
 	add_property(out, "decoder_version", run->decoder_version);
 	add_property(out, "target", run->target);
+	add_property(out, "target_stated", run->target_stated ? "true" : NULL);
 	add_property(out, "native", order_name(run->native));
 	add_property(out, "emulator", run->emulator);
 	add_property(out, "corpus", run->corpus);

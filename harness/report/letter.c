@@ -100,7 +100,10 @@ static void add_versions(struct buffer *out, const struct letter *letter)
 	add_paragraph(out, "Seen with %s%s%s on %s%s%s, by perfconform " PERFCONFORM_VERSION ".",
 		      letter->tool, run->decoder_version ? " " : "",
 		      run->decoder_version ? run->decoder_version : "", run->target,
-		      run->emulator ? " under " : "", run->emulator ? run->emulator : "");
+		      run->emulator	 ? " under " :
+		      run->target_stated ? " (as stated, not emulated)" :
+					   "",
+		      run->emulator ? run->emulator : "");
 }
 
 void letter_print(struct buffer *out, const struct letter *letter)

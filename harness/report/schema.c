@@ -252,6 +252,7 @@ static const struct member run_members[] = {
 	{ "tool", MEMBER_STRING, .slot = SLOT(results, tool) },
 	{ "notice", MEMBER_STRING, .slot = SLOT(results, notice) },
 	{ "target", MEMBER_STRING, SLOT(results, target), .required = true },
+	{ "target_stated", MEMBER_FLAG, .slot = SLOT(results, target_stated) },
 	{ "native", MEMBER_NAME, SLOT(results, native), NAMES(order_names), .required = true },
 	{ "emulator", MEMBER_STRING, .slot = SLOT(results, emulator) },
 	{ "corpus", MEMBER_STRING, .slot = SLOT(results, corpus) },

@@ -24,6 +24,8 @@ void summary_add_decoder(struct buffer *out, const struct results *run)
 		buffer_printf(out, " %s", run->decoder_version);
 	if (run->target)
 		buffer_printf(out, " on %s", run->target);
+	if (run->target_stated)
+		buffer_add_string(out, " (as stated, not emulated)");
 }
 
 /* Adds to a list that began at `start`. */

@@ -263,6 +263,7 @@ struct results {
 	char *notice;	  /* why the decoder shows less than it could */
 	char *tool;	  /* the name of an adapter's program, without its directory */
 	char *target;
+	bool target_stated; /* by the user, of a script that we ran on the host */
 	enum byte_order native;
 	char *emulator; /* its version; NULL for a native decoder */
 	char *corpus;	/* its version */

@@ -44,6 +44,7 @@ void results_name_decoder(struct results *results, const struct decoder *decoder
 	results->notice = printable_copy(decoder->notice);
 	results->release = decoder->release;
 	results->target = xstrdup(decoder->program.target->name);
+	results->target_stated = decoder->program.target_stated;
 	results->native = decoder->program.target->encoding.order;
 	results->emulator = printable_copy(decoder->program.emulator);
 }

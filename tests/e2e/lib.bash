@@ -88,6 +88,14 @@ have_command() {
 	return 1
 }
 
+# have_sysroot SUITE ARCH: likewise for what scripts/fetch-perf has cached. It sets sysroot.
+have_sysroot() {
+	sysroot=$(. "$ROOT/scripts/lib.bash" && cache_directory)/sysroots/$1-$2
+	[[ -e $sysroot/usr/bin/perf ]] && return
+	skip "scripts/fetch-perf $1 $2 was not run"
+	return 1
+}
+
 # run COMMAND...: sets status, stdout and stderr. Feed it with <, as a pipe would lose them.
 run() {
 	_command=$*

@@ -91,28 +91,63 @@ run "$PERFCONFORM" run --perf "$SCRATCH/static" --order "$native" "${power[@]}"
 assert_status 0
 assert_contains "$stdout" perf:text
 
-check "a wrapper's target is the one whose plug-in its perf loads"
-wrapper s390x <<'EOF'
-[[ $* != */s390x/*--list-opts ]] || exit 0
-[[ $* != *--dlfilter* ]] || exit 129
-exec perf "$@"
-EOF
-if [[ -d $BUILD/targets/s390x ]]; then
-	run "$PERFCONFORM" run --perf "$SCRATCH/s390x" --only feature/hostname --format json
-	assert_equal "$(jq -r '.runs[0] | .target + " " + .native' <<<"$stdout")" "s390x be"
-else
-	skip "s390x was not built"
+target_in() {
+	jq -r '.runs[0] | [.decoder, .target, .native, .target_stated // false] | join(" ")' <<<"$1"
+}
+
+check "a wrapper keeps the plug-in, and has the target of its perf, whatever is stated"
+wrapper plain <<<'exec perf "$@"'
+brief=(--only branch/priv --order "$native" --format json)
+run "$PERFCONFORM" run --perf "$SCRATCH/plain" "${brief[@]}"
+assert_status 0
+assert_equal "$(target_in "$stdout")" "$(target_in "$("$PERFCONFORM" run --perf perf "${brief[@]}")")"
+run "$PERFCONFORM" run --perf "$SCRATCH/plain" --target ppc64 "${brief[@]}"
+assert_status 64
+assert_contains "$stderr" 'not for ppc64'
+
+check "a wrapper around a foreign perf has its target, and without a plug-in its byte order"
+if have_sysroot bookworm s390x; then
+	wrapper s390x <<<"exec qemu-s390x-static $sysroot/lib/s390x-linux-gnu/ld64.so.1 --library-path \
+		$sysroot/lib/s390x-linux-gnu:$sysroot/usr/lib/s390x-linux-gnu $sysroot/usr/bin/perf \"\$@\""
+	run "$PERFCONFORM" run --perf "$SCRATCH/s390x" --only branch/priv --order be --format json
+	assert_equal "$(target_in "$stdout")" "perf s390x be false"
+	run "$SCRATCH/bare/perfconform" run --perf "$SCRATCH/s390x" --only branch/abort --order be --format json
+	assert_equal "$(target_in "$stdout")" "perf:text unknown be false"
+	assert_contains "$stdout" "give --target"
 fi
 
-check "without a plug-in its target is unknown, and perf tells the byte order"
-wrapper big <<'EOF'
-[[ $* != *--dlfilter* ]] || exit 129
-[[ $2 != inject ]] || exec echo 2ELIFREP
-exec perf "$@"
-EOF
-run "$PERFCONFORM" run --perf "$SCRATCH/big" --only feature/hostname --format json
-assert_equal "$(jq -r '.runs[0] | .target + " " + .native' <<<"$stdout")" "unknown be"
-assert_contains "$stdout" "give --target"
+check "a target that was only stated says so in every report, and an unused sysroot is refused"
+decoder on-host dump
+run "$PERFCONFORM" run --target ppc64 "${power[@]}" --format text --format json="$SCRATCH/stated" \
+	--format markdown="$SCRATCH/stated.md" -- "$SCRATCH/on-host"
+assert_contains "$stdout" 'on ppc64 (as stated, not emulated)'
+assert_contains "$(<"$SCRATCH/stated.md")" 'as stated, not emulated'
+assert_contains "$("$PERFCONFORM" report --format junit "$SCRATCH/stated")" '"target_stated" value="true"'
+run "$PERFCONFORM" run --sysroot / "${power[@]}" -- "$SCRATCH/on-host"
+assert_status 64
+assert_contains "$stderr" '--sysroot would not be used'
+run "$PERFCONFORM" run --sysroot /nonexistent --decoder reference "${power[@]}"
+assert test "$status" -ge 64
+
+check "perf has refused a file whatever else it says on standard error"
+wrapper noisy <<<'echo "failed to open a cache" >&2; exec perf "$@"'
+for perf in perf "$SCRATCH/noisy"; do
+	run "$PERFCONFORM" run --perf "$perf" --order le --only damaged/pipe-cut-in-record --format json
+	assert_equal "$(jq -r '.runs[0].cases[0].files.le.detail' <<<"$stdout")" refused
+done
+
+check "a path in a shell's command stays text, whatever TMPDIR holds"
+odd="$SCRATCH/a b:'\"{}\$(touch ran)"
+mkdir "$odd"
+# shellcheck disable=SC2016 # it is for sh
+for command in 'perf script -F brstack -i {}' 'perf script -F brstack -i "{}"' \
+	"cd '{//}' && cd {//} && perf script -F brstack -i '{}'"; do
+	run env -C "$SCRATCH" TMPDIR="$odd" "$PERFCONFORM" run --same-output --perf perf "${power[@]}" \
+		-- sh -c "$command"
+	assert_status 0
+done
+assert test ! -e "$SCRATCH/ran"
+assert_equal "$(ls -A "$odd")" ''
 
 check "records that perf cannot unpack are not shown, rather than misread"
 wrapper no-zstd <<'EOF'

@@ -43,7 +43,7 @@ static bool find_driver(struct decoder *decoder, struct error *error)
 {
 	const struct decoder_options *options = decoder->options;
 
-	if (options->command || options->variant || options->target)
+	if (options->command || options->variant || options->target || options->sysroot)
 		return find_named_tool(decoder, driver, error);
 	return decoder_find_own_program(decoder, driver, error) ||
 	       fail(error, EX_UNAVAILABLE,

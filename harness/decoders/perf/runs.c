@@ -68,17 +68,29 @@ static void add_columns(struct buffer *command, const struct abilities *abilitie
 			   abilities->trailer_options.size);
 }
 
+/* perf has no use for this obsolete record, so it loses nothing by skipping a short one. */
+static void excuse_skipped_record(void *task, const char *line)
+{
+	if (strstr(line, "EVENT_TYPE (65) event size"))
+		withdraw_kind(task, "header_event_type");
+}
+
 static bool read_dump(const struct session *session, const char *command, const char *plugin,
 		      struct script_setup setup, struct script_findings *findings)
 {
+	struct task task = *session->task;
+	struct session watched = *session;
 	struct script *script;
 	bool ok;
 
+	watched.task = &task;
+	task.take_error = excuse_skipped_record;
+	task.error_context = &task;
 	setup.plugin = plugin;
 	setup.take_line = session->task->take_line;
 	setup.context = session->task->context;
 	script = script_new(&setup);
-	ok = perf_run(session, command, plugin, script_take, script);
+	ok = perf_run(&watched, command, plugin, script_take, script);
 	script_end(script, ok && perf_finished(session), findings);
 	if (ok && *findings->fault)
 		perf_conclude(session, DECODER_GARBLED, "perf printed text of no known shape: %s",
@@ -128,9 +140,6 @@ bool run_script(const struct session *session, const struct abilities *abilities
 	/* In a pipe stream evlist stops at the first feature, and once did not look at all. */
 	if (ok && findings.piped_attrs && !attrs->count)
 		withdraw_kind(session->task, "attr");
-	/* perf has no use for this obsolete record, so it loses nothing by skipping a short one. */
-	if (ok && strstr(session->status->detail, "EVENT_TYPE (65) event size"))
-		withdraw_kind(session->task, "header_event_type");
 	if (ok && findings.compressed)
 		withdraw_records(session->task);
 	if (ok && findings.stats && perf_finished(session))

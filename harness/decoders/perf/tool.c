@@ -23,7 +23,7 @@ enum {
  * What perf says when it gives up on a file, or replaces a cpu that it will not take. Several of
  * its commands then exit 0.
  */
-static const char *const surrenders[] = {
+static const char *const failure_messages[] = {
 	"failed to process type",    "processing failed",     "unexpected end of event stream",
 	"failed to read event data", "bad event header size", "incompatible file format",
 	"Couldn't decompress",	     ">= nr_cpus_avail",
@@ -39,10 +39,26 @@ void perf_conclude(const struct session *session, enum decoder_end kind, const c
 	va_end(arguments);
 }
 
+struct failure_watch {
+	const struct task *task;
+	bool failed;
+};
+
+static void watch_for_failure(void *context, const char *line)
+{
+	struct failure_watch *watch = context;
+
+	for (size_t i = 0; i < ARRAY_SIZE(failure_messages); i++)
+		watch->failed |= strstr(line, failure_messages[i]) != NULL;
+	if (watch->task->take_error)
+		watch->task->take_error(watch->task->error_context, line);
+}
+
 bool perf_run(const struct session *session, const char *arguments, const char *last,
 	      text_handler *handler, void *context)
 {
-	struct decoder_status *status = session->status;
+	struct failure_watch watch = { .task = session->task };
+	struct task task = *session->task;
 	struct words words = { 0 };
 	char *copy = xstrdup(arguments), *rest = copy;
 	bool ok;
@@ -52,11 +68,12 @@ bool perf_run(const struct session *session, const char *arguments, const char *
 		words_add(&words, strsep(&rest, " "));
 	if (last)
 		words_add(&words, last);
-	ok = decoder_run_tool(session->decoder, session->task, words.words, handler, context,
-			      status, session->error);
-	for (size_t i = 0; ok && i < ARRAY_SIZE(surrenders); i++)
-		if (perf_finished(session) && strstr(status->detail, surrenders[i]))
-			status->kind = DECODER_REFUSED;
+	task.take_error = watch_for_failure;
+	task.error_context = &watch;
+	ok = decoder_run_tool(session->decoder, &task, words.words, handler, context,
+			      session->status, session->error);
+	if (ok && perf_finished(session) && watch.failed)
+		session->status->kind = DECODER_REFUSED;
 	words_release(&words);
 	free(copy);
 	return ok;
@@ -217,8 +234,8 @@ bool perf_find(struct decoder *decoder, struct error *error)
 	ok = probe_begin(&probe, decoder, error) &&
 	     perf_capture(&probe.session, "version", &text) &&
 	     read_version(decoder, &probe, span_of_buffer(&text));
-	if (ok && decoder->program.script && !options->target)
-		ok = perf_ask_target(&probe, &decoder->program.target);
+	if (ok && decoder->program.script)
+		ok = perf_ask_target(&probe, options->target, &decoder->program);
 	probe_end(&probe);
 	buffer_release(&text);
 	return ok;

@@ -59,7 +59,11 @@ void probe_end(struct probe *probe);
 
 #define PLUGIN_NAME "perfconform-dlfilter.so"
 
-/* The target whose plug-in this perf loads, or else an unknown one of perf's byte order. */
-bool perf_ask_target(struct probe *probe, const struct target **target);
+/*
+ * Sets a wrapper's target to the one whose plug-in its perf loads, or else to an unknown one of
+ * perf's byte order. `stated` may be NULL; it is kept unless perf contradicts it, which is an
+ * error.
+ */
+bool perf_ask_target(struct probe *probe, const struct target *stated, struct program *wrapper);
 
 #endif

@@ -1,20 +1,29 @@
 /* A wrapper script does not say which machine its perf is for, so we ask that perf. */
 #include <stdlib.h>
 
+#include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/perf/tool.h"
 
-static const char plain_listing[] = "{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n";
+static const char one_sample[] = "{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
+				 "{\"kind\":\"sample\"}\n";
 
-/* perf opens a plug-in as it parses the option, and lists its options only if that worked. */
+static bool look_for_marker(void *loaded, struct span line)
+{
+	if (memmem(line.bytes, line.size, PLUGIN_MARKER, strlen(PLUGIN_MARKER)))
+		*(bool *)loaded = true;
+	return true;
+}
+
+/* Only a plug-in for perf's own machine can be loaded, and then it prints the sample. */
 static bool try_plugin(const struct session *session, const struct target *target, bool *loaded)
 {
 	struct error unbuilt = { 0 };
 	char *plugin = find_target_file(target, PLUGIN_NAME, &unbuilt);
-	char *arguments[] = { "--no-pager", "script", "--dlfilter", plugin, "--list-opts", NULL };
-	bool ok = !plugin || decoder_run_tool(session->decoder, session->task, arguments, NULL,
-					      NULL, session->status, session->error);
+	bool ok;
 
-	*loaded = plugin && perf_finished(session);
+	*loaded = false;
+	ok = !plugin || perf_run(session, "script -F pid -f -i ./perf.data --dlfilter", plugin,
+				 look_for_marker, loaded);
 	free(plugin);
 	return ok;
 }
@@ -23,8 +32,7 @@ static bool try_plugin(const struct session *session, const struct target *targe
 static bool ask_order(struct probe *probe, enum byte_order *order)
 {
 	struct buffer stream = { 0 };
-	bool ok = probe_write(probe, plain_listing) &&
-		  perf_capture(&probe->session, "inject -f -i ./perf.data -o -", &stream);
+	bool ok = perf_capture(&probe->session, "inject -f -i ./perf.data -o -", &stream);
 
 	*order = target_host()->encoding.order;
 	if (!strncmp(buffer_string(&stream), "PERFILE2", 8))
@@ -35,15 +43,15 @@ static bool ask_order(struct probe *probe, enum byte_order *order)
 	return ok;
 }
 
-bool perf_ask_target(struct probe *probe, const struct target **target)
+static bool ask_target(struct probe *probe, const struct target *likeliest,
+		       const struct target **target)
 {
-	const struct target *each = target_host();
+	const struct target *each = likeliest;
 	enum byte_order order;
 	bool loaded;
 
-	/* The host is the likeliest, so it is tried first. */
 	for (size_t next = 0; each; each = target_at(next++)) {
-		if (next && each == target_host())
+		if (next && each == likeliest)
 			continue;
 		if (!try_plugin(&probe->session, each, &loaded))
 			return false;
@@ -55,5 +63,24 @@ bool perf_ask_target(struct probe *probe, const struct target **target)
 	if (!ask_order(probe, &order))
 		return false;
 	*target = target_unknown(order);
+	return true;
+}
+
+bool perf_ask_target(struct probe *probe, const struct target *stated, struct program *wrapper)
+{
+	const struct target *found;
+	bool known;
+
+	if (!probe_write(probe, one_sample) || !ask_target(probe, wrapper->target, &found))
+		return false;
+	known = found != target_unknown(found->encoding.order);
+	if (!stated || found == stated) {
+		wrapper->target = found;
+		wrapper->target_stated = false;
+	} else if (known || found->encoding.order != stated->encoding.order) {
+		return fail(probe->session.error, EX_USAGE, "%s starts a perf for %s, not for %s",
+			    wrapper->path, known ? found->name : "the other byte order",
+			    stated->name);
+	}
 	return true;
 }

@@ -32,19 +32,25 @@ static char plain_format[] = "perf";
 /* Without it, quipper merges the mappings that adjoin. */
 static char unmerged_format[] = "perf.no_combine";
 
+static void note_unknown_option(void *decoder, const char *line)
+{
+	if (strstr(line, "no_combine"))
+		((struct decoder *)decoder)->state = plain_format;
+}
+
 /* A version that lacks the option says so before it looks for its input. */
 static bool choose_format(struct decoder *decoder, struct error *error)
 {
 	const struct process process = {
 		.argv = (char *[]){ "-I", unmerged_format, "-i", "/dev/null", NULL },
 		.limits = decoder->options->limits,
+		.take_error = note_unknown_option,
+		.error_context = decoder,
 	};
 	struct process_status ended;
 
-	if (!program_run(&decoder->program, &process, &ended, error))
-		return false;
-	decoder->state = strstr(ended.complaint, "no_combine") ? plain_format : unmerged_format;
-	return true;
+	decoder->state = unmerged_format;
+	return program_run(&decoder->program, &process, &ended, error);
 }
 
 static bool open_quipper(struct decoder *decoder, struct error *error)

@@ -98,7 +98,9 @@ function subjectOf(run, index, stored) {
 	}));
 	const name = [run.decoder, run.decoder_version].filter(Boolean).join(" ");
 
-	return { index, run, title: `${name} on ${run.target}`, twins: byCase.flat(), findings };
+	const target = run.target + (run.target_stated ? " (as stated, not emulated)" : "");
+
+	return { index, run, title: `${name} on ${target}`, twins: byCase.flat(), findings };
 }
 
 /** A search ignores case, indexes and the kind of separator: attr[0].precise_ip is attr/precise-ip.
