@@ -34,7 +34,7 @@ static void take_field(struct codec *codec, struct trace_field *field, size_t en
 	if (given_peek(codec, "signed"))
 		field->is_signed = given_number(codec, "signed", 1);
 	trace_field_classify(field, long_size);
-	offset = align_up(end, field->location > LOCATION_REST ? field->size : field->unit);
+	offset = align_up(end, field->location > LOCATION_REST ? LOCATION_SIZE : field->unit);
 	if (given_peek(codec, "offset"))
 		offset = (size_t)given_number(codec, "offset", 16);
 	if (offset > UINT16_MAX)

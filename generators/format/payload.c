@@ -3,9 +3,10 @@
  * Their byte order is that of the tracing data.
  */
 #include "generators/format/layouts.h"
+#include "generators/format/print_format.h"
+#include "generators/format/sockaddr.h"
 
 enum {
-	LOCATION_SIZE = 4,
 	LOCATION_SHIFT = 16,
 	RAW_SIZE_SIZE = 4,
 };
@@ -32,6 +33,13 @@ static size_t location_base(const struct trace_field *field)
 	return field->location == LOCATION_RELATIVE ? (size_t)field->offset + LOCATION_SIZE : 0;
 }
 
+static size_t fixed_size(const struct tracepoint *tracepoint)
+{
+	const struct trace_field *last = &tracepoint->stored[tracepoint->stored_count - 1];
+
+	return (size_t)last->offset + last->size;
+}
+
 /* From the start of the first data of variable length that was found, to the end of the last. */
 struct claimed {
 	size_t start, end;
@@ -44,11 +52,9 @@ struct claimed {
 static bool claim(const struct tracepoint *tracepoint, struct claimed *claimed, size_t offset,
 		  size_t size)
 {
-	const struct trace_field *last = &tracepoint->fields[tracepoint->field_count - 1];
-
 	if (!size)
 		return true;
-	if (offset < (size_t)last->offset + last->size ||
+	if (offset < fixed_size(tracepoint) ||
 	    (offset < claimed->end && offset + size > claimed->start))
 		return false;
 	claimed->start = claimed->end ? MIN(claimed->start, offset) : offset;
@@ -95,16 +101,34 @@ static bool swap_field(const struct payload *payload, const struct trace_field *
 		swap_integer(copy + field->offset, start + field->offset, LOCATION_SIZE);
 	if (!locate(payload, field, claimed, &data))
 		return false;
+	if (field->is_sockaddr)
+		return sockaddr_swap(data, payload->order, copy + (data.bytes - start));
 	if (field->unit > 1)
 		swap_integers(copy + (data.bytes - start), data.bytes, data.size, field->unit);
 	return field->shape != TRACE_UNKNOWN || !data.size;
 }
 
-/* False if some field did. Most are plain numbers or text, which need no locating. */
-static bool swap_payload(const struct payload *payload, uint8_t *copy)
+/*
+ * Whether more follows the fields than their padding, as in an event that a program defined. The
+ * kernel clears the last 8 bytes before it fills a payload, and leaves any padding before them
+ * stale.
+ */
+static bool has_undescribed_end(struct span bytes, size_t end)
 {
-	const struct trace_field *field = payload->tracepoint->fields;
-	const struct trace_field *end = field + payload->tracepoint->field_count;
+	size_t start = MIN(align_up(end, 8), MAX(end + 8, bytes.size) - 8);
+
+	return start < bytes.size &&
+	       !span_is_zero((struct span){ bytes.bytes + start, bytes.size - start });
+}
+
+/*
+ * Returns what had to stay as it is, as enum unordered. Most fields are plain numbers or text,
+ * which need no locating.
+ */
+static unsigned swap_payload(const struct payload *payload, uint8_t *copy)
+{
+	const struct trace_field *field = payload->tracepoint->stored;
+	const struct trace_field *end = field + payload->tracepoint->stored_count;
 	const struct span bytes = payload->bytes;
 	struct claimed claimed = { 0 };
 	bool whole = true;
@@ -115,10 +139,24 @@ static bool swap_payload(const struct payload *payload, uint8_t *copy)
 
 		if (inside && field->shape == TRACE_NUMBER)
 			swap_integer(copy + offset, bytes.bytes + offset, size);
-		else if (!inside || field->shape != TRACE_TEXT || is_dynamic(field))
+		else if (!inside || field->shape != TRACE_TEXT || field->location != LOCATION_FIXED)
 			whole &= swap_field(payload, field, &claimed, copy);
 	}
-	return whole;
+	if (!whole)
+		return UNORDERED_FIELD;
+	return has_undescribed_end(bytes, MAX(fixed_size(payload->tracepoint), claimed.end)) ?
+		       UNORDERED_RAW :
+		       0;
+}
+
+static struct span sockaddr_in_order(struct arena *arena, struct span address, enum byte_order from,
+				     enum byte_order to)
+{
+	uint8_t *copy = arena_copy(arena, address.bytes, address.size);
+
+	if (from != to)
+		sockaddr_swap(address, from, copy);
+	return (struct span){ copy, address.size };
 }
 
 /* Listing. `start` is the payload's offset in the record. */
@@ -159,22 +197,46 @@ static void list_data(struct codec *codec, const struct trace_field *field, stru
 	}
 }
 
-static void list_fields(struct codec *codec, const struct payload *payload, size_t start)
+static void list_printed(struct codec *codec, const struct tracepoint *tracepoint,
+			 const struct span *data, size_t start)
 {
+	struct buffer text = { 0 };
+
+	if (print_sample_text(&text, &codec->recording->tracing, tracepoint, data))
+		list_span(codec, "printed", VALUE_TEXT, start, span_of_buffer(&text));
+	buffer_release(&text);
+}
+
+static void list_field(struct codec *codec, const struct payload *payload,
+		       const struct trace_field *field, struct span data, size_t start)
+{
+	codec_enter_listed(codec, NULL, VALUE_OBJECT);
+	list_span(codec, "name", VALUE_TEXT, 0, span_of_string(field->name));
+	if (data.bytes) {
+		size_t offset = start + (size_t)(data.bytes - payload->bytes.bytes);
+
+		/* Twins list the same values, so an address is listed in one order. */
+		if (field->is_sockaddr)
+			data = sockaddr_in_order(codec->arena, data, payload->order, ORDER_LE);
+		list_data(codec, field, data, payload->order, offset);
+	}
+	codec_leave(codec);
+}
+
+static void list_payload(struct codec *codec, const struct payload *payload, size_t start)
+{
+	const struct tracepoint *tracepoint = payload->tracepoint;
+	struct span data[TRACE_FIELD_LIMIT];
 	struct claimed claimed = { 0 };
 
+	for (size_t i = 0; i < tracepoint->stored_count; i++)
+		if (!locate(payload, &tracepoint->stored[i], &claimed, &data[i]))
+			data[i] = (struct span){ 0 };
+	if (tracepoint->pieces)
+		list_printed(codec, tracepoint, data, start);
 	codec_enter_listed(codec, "fields", VALUE_ARRAY);
-	for (size_t i = 0; i < payload->tracepoint->field_count; i++) {
-		const struct trace_field *field = &payload->tracepoint->fields[i];
-		struct span data;
-
-		codec_enter_listed(codec, NULL, VALUE_OBJECT);
-		list_span(codec, "name", VALUE_TEXT, 0, span_of_string(field->name));
-		if (locate(payload, field, &claimed, &data))
-			list_data(codec, field, data, payload->order,
-				  start + (size_t)(data.bytes - payload->bytes.bytes));
-		codec_leave(codec);
-	}
+	for (size_t i = 0; i < tracepoint->stored_count; i++)
+		list_field(codec, payload, &tracepoint->stored[i], data[i], start);
 	codec_leave(codec);
 }
 
@@ -182,6 +244,7 @@ static void list_every_key(struct codec *codec)
 {
 	static const uint8_t zeros[8];
 
+	list_span(codec, "printed", VALUE_TEXT, 0, span_of_string(""));
 	codec_enter_listed(codec, "fields", VALUE_ARRAY);
 	codec_enter_listed(codec, NULL, VALUE_OBJECT);
 	list_span(codec, "name", VALUE_TEXT, 0, span_of_string(""));
@@ -235,6 +298,22 @@ struct given_field {
 	struct span data;
 };
 
+/*
+ * Listings of edition 2 have the locations of synthetic events and of arrays of strings as `bytes`.
+ * `raw` has those too.
+ */
+static bool is_location_as_bytes(const struct codec *codec, const struct tracepoint *tracepoint,
+				 struct span name)
+{
+	if (!given_peek(codec, "bytes") || !value_member(codec->frames->given, "raw"))
+		return false;
+	for (size_t i = 0; i < tracepoint->field_count; i++)
+		if (span_equal(name, span_of_string(tracepoint->fields[i].name)))
+			return is_dynamic(&tracepoint->fields[i]) &&
+			       tracepoint->fields[i].size != LOCATION_SIZE;
+	return false;
+}
+
 /* Fields mostly come in order, so the search starts at `likely`. */
 static void take_field(struct codec *codec, const struct payload *payload, size_t likely,
 		       struct given_field *given)
@@ -242,15 +321,23 @@ static void take_field(struct codec *codec, const struct payload *payload, size_
 	const struct tracepoint *tracepoint = payload->tracepoint;
 	struct span name = given_text(codec, "name");
 
-	for (size_t tried = 0; tried < tracepoint->field_count; tried++) {
-		size_t i = (likely + tried) % tracepoint->field_count;
-		const struct trace_field *field = &tracepoint->fields[i];
+	if (is_location_as_bytes(codec, tracepoint, name)) {
+		given_bytes(codec, "bytes");
+		return;
+	}
+	for (size_t tried = 0; tried < tracepoint->stored_count; tried++) {
+		size_t i = (likely + tried) % tracepoint->stored_count;
+		const struct trace_field *field = &tracepoint->stored[i];
 
 		if (given[i].named || !span_equal(name, span_of_string(field->name)))
 			continue;
 		given[i].named = true;
 		given[i].has_value = given_peek(codec, value_keys[field->shape]);
 		given[i].data = given_data(codec, field, payload->order);
+		if (field->is_sockaddr)
+			given[i].data =
+				sockaddr_in_order(codec->arena, given[i].data,
+						  sockaddr_order(given[i].data), payload->order);
 		if (field->location == LOCATION_FIXED && given[i].data.size > field->size)
 			codec_fail(codec, CODEC_IMPOSSIBLE, value_keys[field->shape],
 				   "%zu bytes do not fit in %u", given[i].data.size, field->size);
@@ -264,7 +351,7 @@ static void take_field(struct codec *codec, const struct payload *payload, size_
 static struct given_field *take_fields(struct codec *codec, const struct payload *payload)
 {
 	size_t count = value_count(given_peek(codec, "fields"));
-	size_t size = payload->tracepoint->field_count * sizeof(struct given_field);
+	size_t size = payload->tracepoint->stored_count * sizeof(struct given_field);
 	struct given_field *given = memset(arena_take(codec->arena, size), 0, size);
 	struct value *made = codec->frame->made;
 
@@ -294,13 +381,12 @@ static struct span assemble(struct codec *codec, const struct payload *payload,
 			    const struct given_field *given)
 {
 	const struct tracepoint *tracepoint = payload->tracepoint;
-	const struct trace_field *last = &tracepoint->fields[tracepoint->field_count - 1];
 	struct buffer out = { 0 };
 	struct span bytes;
 
-	buffer_fill(&out, 0, (size_t)last->offset + last->size);
-	for (size_t i = 0; i < tracepoint->field_count; i++) {
-		const struct trace_field *field = &tracepoint->fields[i];
+	buffer_fill(&out, 0, fixed_size(tracepoint));
+	for (size_t i = 0; i < tracepoint->stored_count; i++) {
+		const struct trace_field *field = &tracepoint->stored[i];
 		size_t offset = is_dynamic(field) ? out.size : field->offset;
 
 		put_data(&out, offset, given[i].data);
@@ -321,19 +407,23 @@ static struct span assemble(struct codec *codec, const struct payload *payload,
 	return bytes;
 }
 
-static bool holds(const struct payload *payload, const struct given_field *given)
+static bool holds(struct arena *arena, const struct payload *payload,
+		  const struct given_field *given)
 {
 	struct claimed claimed = { 0 };
 
-	for (size_t i = 0; i < payload->tracepoint->field_count; i++) {
-		const struct trace_field *field = &payload->tracepoint->fields[i];
-		struct span data = { 0 };
+	for (size_t i = 0; i < payload->tracepoint->stored_count; i++) {
+		const struct trace_field *field = &payload->tracepoint->stored[i];
+		struct span data = { 0 }, wanted = given[i].data;
 		bool found = locate(payload, field, &claimed, &data);
 
 		if (found && field->shape == TRACE_TEXT)
 			data = text_of(data);
 		data.size -= data.size % field->unit;
-		if (given[i].has_value && (!found || !span_equal(data, given[i].data)))
+		if (found && field->is_sockaddr && data.size == wanted.size)
+			wanted = sockaddr_in_order(arena, wanted, sockaddr_order(wanted),
+						   sockaddr_order(data));
+		if (given[i].has_value && (!found || !span_equal(data, wanted)))
 			return false;
 	}
 	return true;
@@ -350,13 +440,13 @@ static struct span given_payload(struct codec *codec, struct payload payload)
 		return payload.bytes;
 	if (!given_peek(codec, "raw"))
 		return assemble(codec, &payload, given);
-	if (holds(&payload, given))
+	if (holds(codec->arena, &payload, given))
 		return payload.bytes;
 	other.order = other_order(payload.order);
 	swapped = arena_copy(codec->arena, other.bytes.bytes, other.bytes.size);
-	swap_payload(&other, swapped);
+	codec->unordered |= swap_payload(&other, swapped);
 	payload.bytes.bytes = swapped;
-	if (!holds(&payload, given))
+	if (!holds(codec->arena, &payload, given))
 		codec_fail(codec, CODEC_IMPOSSIBLE, "fields",
 			   "they are not what raw holds; give only one of the two");
 	return payload.bytes;
@@ -366,9 +456,8 @@ static void reorder(struct codec *codec, const struct payload *payload, uint8_t 
 {
 	if (!payload->tracepoint && !span_is_zero(payload->bytes))
 		codec->unordered |= UNORDERED_RAW;
-	if (payload->tracepoint && payload->order != codec->target.order &&
-	    !swap_payload(payload, copy))
-		codec->unordered |= UNORDERED_FIELD;
+	if (payload->tracepoint && payload->order != codec->target.order)
+		codec->unordered |= swap_payload(payload, copy);
 }
 
 void code_raw_data(struct codec *codec)
@@ -379,6 +468,9 @@ void code_raw_data(struct codec *codec)
 
 	if (codec->source == FROM_LISTING) {
 		payload.bytes = given_bytes(codec, "raw");
+		/* It follows from the fields, so an edited listing need not bring it up to date. */
+		if (payload.tracepoint)
+			given_text(codec, "printed");
 		if (payload.tracepoint && given_peek(codec, "fields"))
 			payload.bytes = given_payload(codec, payload);
 		else if (given_peek(codec, "fields"))
@@ -394,5 +486,5 @@ void code_raw_data(struct codec *codec)
 	if (codec->source == FROM_NOTHING)
 		list_every_key(codec);
 	else if (payload.tracepoint && codec->frame->made)
-		list_fields(codec, &payload, start);
+		list_payload(codec, &payload, start);
 }

@@ -8,7 +8,6 @@
 
 enum {
 	LONG = 0, /* as the size of a type: that of the kernel's long */
-	LOCATION_SIZE = 4,
 };
 
 struct c_type {
@@ -40,7 +39,8 @@ struct declarator {
 	enum trace_location location; /* fixed, unless the type says otherwise */
 	const struct c_type *element; /* NULL if we do not know it */
 	bool array, aggregate, fixed_order;
-	unsigned long count; /* 0 unless the brackets hold just a number */
+	unsigned long count;   /* 0 unless the brackets hold just a number */
+	unsigned long strings; /* the N of "__data_loc char[][N]" */
 };
 
 static bool take_prefix(const char **type, const char *prefix)
@@ -63,11 +63,18 @@ static const struct c_type *find_c_type(const char *name, size_t length)
 	return NULL;
 }
 
+static unsigned long count_in(const char *brackets)
+{
+	char *end;
+	unsigned long count = strtoul(brackets + 1, &end, 10);
+
+	return strcmp(end, "]") != 0 || count > UINT16_MAX ? 0 : count;
+}
+
 static struct declarator take_apart(const char *type)
 {
 	struct declarator parts = { .location = LOCATION_FIXED };
 	const char *brackets, *rest;
-	char *end;
 
 	if (take_prefix(&type, "__data_loc "))
 		parts.location = LOCATION_ABSOLUTE;
@@ -83,11 +90,10 @@ static struct declarator take_apart(const char *type)
 		!parts.element && (take_prefix(&rest, "struct ") || take_prefix(&rest, "union "));
 	parts.fixed_order = parts.element && !strchr(type, '*') &&
 			    (take_prefix(&rest, "be") || take_prefix(&rest, "le"));
-	if (*brackets) {
-		parts.count = strtoul(brackets + 1, &end, 10);
-		if (strcmp(end, "]") != 0 || parts.count > UINT16_MAX)
-			parts.count = 0;
-	}
+	if (parts.location != LOCATION_FIXED && take_prefix(&type, "char[]") && *type == '[')
+		parts.strings = count_in(type);
+	else if (*brackets)
+		parts.count = count_in(brackets);
 	return parts;
 }
 
@@ -115,17 +121,28 @@ static size_t unit_of(const struct trace_field *field, const struct declarator *
 	return unit && field->size % unit ? 0 : unit;
 }
 
+/*
+ * A synthetic event gives each field 8 bytes, and keeps a location in the first 4 in either byte
+ * order. Early kernels kept one in 2 bytes, without its size.
+ */
+static bool holds_locations(const struct trace_field *field, const struct declarator *parts)
+{
+	if (parts->strings)
+		return field->size == parts->strings * LOCATION_SIZE;
+	return field->size == LOCATION_SIZE || field->size == 8;
+}
+
 void trace_field_classify(struct trace_field *field, size_t long_size)
 {
 	struct declarator parts = take_apart(field->type);
 	size_t unit;
 
 	field->location = field->size ? parts.location : LOCATION_REST;
-	/* Early kernels kept a location in two bytes, without its size. */
-	if (field->location > LOCATION_REST && field->size != LOCATION_SIZE) {
+	if (field->location > LOCATION_REST && !holds_locations(field, &parts)) {
 		field->location = LOCATION_FIXED;
 		parts.aggregate = true;
 	}
+	field->strings = field->location > LOCATION_REST ? (uint16_t)parts.strings : 0;
 	unit = unit_of(field, &parts, long_size);
 	if (unit != 1 && unit != 2 && unit != 4 && unit != 8)
 		field->shape = TRACE_UNKNOWN;
@@ -147,7 +164,7 @@ bool trace_field_measure(struct trace_field *field, size_t long_size)
 
 	field->is_signed = parts.element && parts.element->is_signed;
 	if (parts.location != LOCATION_FIXED)
-		size = LOCATION_SIZE;
+		size = LOCATION_SIZE * MAX(parts.strings, 1);
 	field->size = (uint16_t)size;
 	return size && size <= UINT16_MAX;
 }

@@ -2,6 +2,9 @@
 #include "generators/format/tracepoint.h"
 
 #include <ctype.h>
+#include <stdio.h>
+
+#include "generators/format/print_format.h"
 
 static struct span before(struct span text, size_t size)
 {
@@ -146,6 +149,41 @@ static bool parse_fields(struct tracepoint *tracepoint, struct span *text, size_
 	return tracepoint->field_count;
 }
 
+static struct trace_field string_of(const struct trace_field *array, unsigned index,
+				    struct arena *arena)
+{
+	size_t size = strlen(array->name) + sizeof("[65535]");
+	struct trace_field field = *array;
+	char *name = arena_take(arena, size);
+
+	snprintf(name, size, "%s[%u]", array->name, index);
+	field.name = name;
+	field.offset = (uint16_t)(field.offset + index * LOCATION_SIZE);
+	field.size = LOCATION_SIZE;
+	return field;
+}
+
+static bool find_stored_fields(struct tracepoint *tracepoint, struct arena *arena)
+{
+	const struct trace_field *field, *end = tracepoint->fields + tracepoint->field_count;
+	struct trace_field *stored;
+
+	for (field = tracepoint->fields; field < end; field++) {
+		tracepoint->stored_count += MAX(field->strings, 1U);
+		tracepoint->tangled |= field->strings && field->offset + field->size > UINT16_MAX;
+	}
+	if (tracepoint->stored_count > TRACE_FIELD_LIMIT)
+		return false;
+	stored = tracepoint->stored = arena_take(arena, tracepoint->stored_count * sizeof(*stored));
+	for (field = tracepoint->fields; field < end; field++) {
+		if (!field->strings)
+			*stored++ = *field;
+		for (unsigned i = 0; i < field->strings; i++)
+			*stored++ = string_of(field, i, arena);
+	}
+	return true;
+}
+
 bool tracepoint_parse(struct tracepoint *tracepoint, struct span text, size_t long_size,
 		      struct arena *arena)
 {
@@ -158,10 +196,13 @@ bool tracepoint_parse(struct tracepoint *tracepoint, struct span text, size_t lo
 	    !parse_number(next_text_line(&text), "ID:", &tracepoint->id))
 		return false;
 	heading = next_text_line(&text);
-	if (!take_label(&heading, "format:") || !parse_fields(tracepoint, &text, long_size, arena))
+	if (!take_label(&heading, "format:") ||
+	    !parse_fields(tracepoint, &text, long_size, arena) ||
+	    !find_stored_fields(tracepoint, arena))
 		return false;
 	tracepoint->name = arena_copy(arena, name.bytes, name.size);
 	tracepoint->print_fmt = arena_copy(arena, text.bytes, text.size);
+	print_format_parse(tracepoint, long_size, arena);
 	return true;
 }
 
@@ -245,8 +286,15 @@ void tracepoint_print_plain_fmt(struct buffer *out, const struct tracepoint *tra
 
 	buffer_add_char(out, '"');
 	for (size_t i = 0; i < tracepoint->field_count; i++) {
-		buffer_printf(out, "%s=", tracepoint->fields[i].name);
-		add_value(out, &arguments, &tracepoint->fields[i]);
+		const struct trace_field *field = &tracepoint->fields[i];
+
+		/* libtraceevent takes no index in a __get_str(). */
+		for (unsigned index = 0; index < field->strings; index++)
+			buffer_printf(out, "%s[%u]=\\t", field->name, index);
+		if (field->strings)
+			continue;
+		buffer_printf(out, "%s=", field->name);
+		add_value(out, &arguments, field);
 		buffer_add_string(out, "\\t");
 	}
 	buffer_printf(out, "\"%s", buffer_string(&arguments));

@@ -20,6 +20,7 @@
 enum {
 	TRACE_FIELD_LIMIT = 512,
 	TRACE_NAME_LIMIT = 256,
+	LOCATION_SIZE = 4,
 };
 
 enum trace_shape {
@@ -46,7 +47,10 @@ struct trace_field {
 	/* trace_field_classify() works these out from the above. */
 	enum trace_shape shape;
 	enum trace_location location;
-	uint8_t unit; /* the size of each number; 1 if there are none */
+	uint8_t unit;	  /* the size of each number; 1 if there are none */
+	uint16_t strings; /* of a probe's "__data_loc char[][N]", which is N locations; else 0 */
+
+	bool is_sockaddr; /* only the print fmt tells */
 };
 
 struct tracepoint {
@@ -54,7 +58,14 @@ struct tracepoint {
 	uint16_t id;
 	struct trace_field *fields;
 	size_t field_count;
+
+	/* tracepoint_parse() works these out from the above. */
 	bool tangled; /* its fields overlap or are out of order, so its payloads stay opaque */
+	/* The fields of a payload: the same, but for one named "argv[0]" and so on for each string.
+	 */
+	struct trace_field *stored;
+	size_t stored_count;
+	const struct print_piece *pieces; /* NULL unless we can work out the text that it prints */
 };
 
 /*

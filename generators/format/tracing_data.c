@@ -21,6 +21,7 @@
 enum {
 	WRITTEN_PAGE_SIZE = 4096,
 	TRACEPOINT_LIMIT = 1 << 16, /* an id has 16 bits */
+	STRING_LIMIT = 1 << 16,
 };
 
 struct walk {
@@ -82,11 +83,54 @@ static void walk_descriptions(struct walk *walk, const char *system)
 	}
 }
 
+static int compare_strings(const void *left, const void *right)
+{
+	const struct printk_string *a = left, *b = right;
+
+	return (a->address > b->address) - (a->address < b->address);
+}
+
+/* Each line is: 0xffffffff82801000 : "text" */
+static void learn_strings(struct tracing_data *data, struct span table)
+{
+	static const char middle[] = " : \"";
+
+	while (table.size && data->string_count < STRING_LIMIT) {
+		struct span line = next_text_line(&table);
+		char *text = arena_copy(&data->arena, line.bytes, line.size), *rest;
+		char *quote = strrchr(text, '"');
+		uint64_t address = strtoull(text, &rest, 16);
+
+		if (strncmp(rest, middle, strlen(middle)) != 0 || quote < rest + strlen(middle))
+			continue;
+		*quote = '\0';
+		APPEND(data->strings, data->string_count) =
+			(struct printk_string){ address, rest + strlen(middle) };
+	}
+	if (!data->string_count)
+		return;
+	data->by_address = memcpy(xcalloc(data->string_count, sizeof(*data->strings)),
+				  data->strings, data->string_count * sizeof(*data->strings));
+	qsort(data->by_address, data->string_count, sizeof(*data->strings), compare_strings);
+}
+
+const char *tracing_data_string_at(const struct tracing_data *data, uint64_t address)
+{
+	const struct printk_string wanted = { .address = address }, *found;
+
+	if (!data->string_count)
+		return NULL;
+	found = bsearch(&wanted, data->by_address, data->string_count, sizeof(wanted),
+			compare_strings);
+	return found ? found->text : NULL;
+}
+
 static void walk_sections(struct walk *walk)
 {
 	struct codec *codec = &walk->codec;
 	const char *magic = walk_name(codec);
 	uint64_t big_endian, systems;
+	struct span printk_table;
 
 	if (strncmp(magic, MAGIC, strlen(MAGIC)) != 0)
 		codec_fail(codec, CODEC_MISFIT, NULL, "no magic");
@@ -104,7 +148,9 @@ static void walk_sections(struct walk *walk)
 	for (systems = code_derived(codec, NULL, 4, 0); systems && !codec->status; systems--)
 		walk_descriptions(walk, walk_name(codec));
 	walk_file(codec, 4);
-	walk_file(codec, 4);
+	printk_table = walk_file(codec, 4);
+	if (walk->data)
+		learn_strings(walk->data, printk_table);
 	if (strcmp(magic, MAGIC "0.5") > 0)
 		walk_file(codec, 8);
 }
@@ -143,6 +189,8 @@ bool tracing_data_parse(struct tracing_data *data, struct span bytes)
 void tracing_data_release(struct tracing_data *data)
 {
 	free(data->tracepoints);
+	free(data->strings);
+	free(data->by_address);
 	arena_release(&data->arena);
 	*data = (struct tracing_data){ 0 };
 }

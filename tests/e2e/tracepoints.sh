@@ -76,6 +76,39 @@ run "$PERFCONFORM" run --perf ./misreading-perf --only tracepoint/signed
 assert_status 1
 assert_contains "$stdout" 'sample[0].fields[5].value'
 
+# printing EVENT TYPE PRINT_FMT VALUE: a listing of one sample, which has the one field "a".
+printing() {
+	jq -nc --arg event "$1" --arg type "$2" --arg fmt "$3" --argjson value "$4" '
+		($event | split(":")) as [$system, $name] |
+		{kind: "file", listing: 1, scaffold: 1},
+		{kind: "attr", name: $event, type: 2, config: 77, sample_type: "0x10587"},
+		{kind: "feature", name: "tracing_data", events: [
+			{$system, $name, id: 77, fields: [{$type, name: "a"}], print_fmt: $fmt}]},
+		{kind: "sample", fields: [{name: "a"} + $value]}'
+}
+
+check "perf is judged on the text of an event that has a print fmt of its own"
+run "$PERFCONFORM" run --perf "$PERF" --only tracepoint/printed --format tap
+assert_status 0
+assert_lacks "$stdout" SKIP
+printing demo:send 'u8[16]' '"to=%pISpc", REC->a' '{"values":[2,0,0,80,127,0,0,1]}' >address.jsonl
+run "$PERFCONFORM" run --perf "$PERF" --listing address.jsonl --order $foreign
+assert_status 1
+assert_contains "$stdout" 'expected "to=127.0.0.1:80", got "to="'
+
+check "perf is not judged on a text that a plug-in of libtraceevent may replace"
+printing timer:hrtimer_start 'u8[16]' '"to=%pISpc", REC->a' '{"values":[2,0,0,80]}' >timer.jsonl
+run "$PERFCONFORM" run --perf "$PERF" --listing timer.jsonl --order $foreign
+assert_status 0
+
+check "perf prints the socket address of a converted recording"
+"$PERFCONFORM" gen address.jsonl --order $foreign -o address.foreign
+"$PERFCONFORM" convert address.foreign --order $native -o address.converted
+"$PERFCONFORM" dump address.foreign | "$PERFCONFORM" gen - --order $native -o address.generated
+for file in address.converted address.generated; do
+	assert_equal "$(says $file script -F trace)" to=127.0.0.1:80
+done
+
 check "perf says the same of a fresh recording of tracepoints and of its twin"
 if record sched -e sched:sched_switch,sched:sched_process_exec,sched:sched_waking -- \
 	sh -c 'for i in 1 2 3 4 5; do sleep 0.001; done'; then

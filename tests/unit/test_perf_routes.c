@@ -98,16 +98,16 @@ TEST(several_build_ids_are_only_counted)
 
 static bool is_disputed(const char *printed, const char *python)
 {
-	char *first = xasprintf("1.000000002: common_type=7\t%s\t", printed);
+	char *first = xasprintf("1.000000002: s:e: common_type=7\t%s\t", printed);
 	char *second = xasprintf("1.000000002\tother=1\t%s", python);
 	struct hits hits = { 0 };
 	struct buffer before = { 0 }, after = { 0 };
 	bool changed;
 
 	hits_take_script_line(&hits, span_of_string(first));
-	print_value(&before, hits_fields_at(&hits, 1000000002));
+	print_value(&before, hits_at(&hits, 1000000002));
 	hits_compare_python_line(&hits, span_of_string(second));
-	print_value(&after, hits_fields_at(&hits, 1000000002));
+	print_value(&after, hits_at(&hits, 1000000002));
 	changed = !span_equal(span_of_buffer(&before), span_of_buffer(&after));
 	buffer_release(&after);
 	buffer_release(&before);

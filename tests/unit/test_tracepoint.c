@@ -1,17 +1,22 @@
 /* Payloads and descriptions, held to literal bytes and types. */
 #include "tests/support/unit.h"
 
+#include <stdio.h>
+
 #include "generators/base/text.h"
 #include "generators/convert.h"
 #include "generators/format/tracing_data.h"
 #include "generators/listing/parse.h"
+#include "suite/case.h"
 #include "tests/support/recordings.h"
 
-#define START(form, fields)                                                           \
+#define START(form, fields) DESCRIBE(form, fields, "")
+#define PRINTING(fields, fmt) DESCRIBE("", fields, ",'print_fmt':'" fmt "'")
+#define DESCRIBE(form, fields, more)                                                  \
 	"{'kind':'file','listing':1,'scaffold':1,'form':{" form "}}\n"                \
 	"{'kind':'attr','type':2,'config':258,'sample_type':'0x400'}\n"               \
 	"{'kind':'feature','name':'tracing_data','events':[{'system':'s','name':'e'," \
-	"'id':258,'fields':[" fields "]}]}\n"
+	"'id':258,'fields':[" fields "]" more "}]}\n"
 #define FIELD(type, name) "{'type':'" type "','name':'" name "'}"
 #define SAMPLE(members) "{'kind':'sample'," members "}\n"
 
@@ -277,6 +282,196 @@ TEST(convert_warns_once_of_each_kind_that_it_leaves)
 	}
 }
 
+/* Both ways to the big-endian twin of a payload: convert, and gen from what dump lists. */
+static void assert_twin(const char *listing, const char *raw)
+{
+	char *dumped = xstrdup(read_recording(written(listing, ORDER_LE))->lines);
+
+	assert_listed(written(dumped, ORDER_BE), raw);
+	assert_listed(converted(listing, false), raw);
+	free(dumped);
+}
+
+#define QUOTED(text) "\\'" text "\\'"
+#define COMMON_LE "0201000000000000"
+#define COMMON_BE "0102000000000000"
+#define IPV6_PORT_AND_ADDRESS "01bb000a0b0c20010db8000000000000000000000001"
+
+TEST(the_print_fmt_tells_which_bytes_are_a_socket_address)
+{
+#define FIXED_ADDRESS(fmt)                  \
+	PRINTING(FIELD("u8[28]", "a"), fmt) \
+	SAMPLE("'raw':'" COMMON_LE "0a00" IPV6_PORT_AND_ADDRESS "07000000'")
+#define DYNAMIC_ADDRESS(argument, family)                                       \
+	PRINTING(FIELD("__data_loc u8[]", "a"), QUOTED("%pISpc") ", " argument) \
+	SAMPLE("'raw':'" COMMON_LE "0c001000" family "00507f0000010000000000000000'")
+	static const char *const fixed[] = {
+		FIXED_ADDRESS(QUOTED("%pISpc") ", REC->a"),
+		FIXED_ADDRESS(QUOTED("%*d%% %s %pIS") ", 3, (1, 2), f(0, { 1, " QUOTED(
+			",)") " }), (struct sockaddr *)&REC->a"),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(fixed); i++) {
+		assert_twin(fixed[i], COMMON_BE "000a" IPV6_PORT_AND_ADDRESS "00000007");
+		assert_int_equal(warnings.size, 0);
+	}
+	assert_listed(converted(fixed[0], false), "'values':[10,0,1,187,");
+	assert_listed(converted(fixed[0], false), "'printed':'[2001:db8::1]:443'");
+	assert_twin(FIXED_ADDRESS(QUOTED("%pI6c") ", REC->a"), COMMON_BE "0a00");
+	assert_twin(DYNAMIC_ADDRESS("__get_sockaddr(a)", "0200"), COMMON_BE "0010000c00020050");
+	assert_twin(DYNAMIC_ADDRESS("(struct sockaddr *)__get_dynamic_array(a)", "0200"),
+		    "'printed':'127.0.0.1:80'");
+	assert_twin(DYNAMIC_ADDRESS("__get_sockaddr(a)", "2100"), COMMON_BE "0010000c00210050");
+	assert_contains(buffer_string(&warnings), "a field whose type");
+}
+
+TEST(a_socket_address_may_be_given_in_either_order)
+{
+#define ADDRESS(family)                                             \
+	PRINTING(FIELD("u8[16]", "a"), QUOTED("%pISpc") ", REC->a") \
+	SAMPLE("'fields':[{'name':'a','values':[" family ",0,80]}]")
+	assert_listed(written(ADDRESS("2,0"), ORDER_BE), COMMON_BE "00020050");
+	assert_listed(written(ADDRESS("0,2"), ORDER_BE), COMMON_BE "00020050");
+	assert_listed(written(ADDRESS("0,2"), ORDER_LE), COMMON_LE "02000050");
+}
+
+#define SYNTHETIC(more)                                                          \
+	PRINTING("{'type':'__data_loc char[]','name':'a','size':8}", QUOTED("")) \
+	SAMPLE("'raw':'" COMMON_LE "10000300000000006c730000'" more)
+#define STRINGS(more)                                        \
+	START("", FIELD("__data_loc char[][2]", "a"))        \
+	SAMPLE("'raw':'" COMMON_LE "10000200120002007800790" \
+	       "0'" more)
+
+TEST(synthetic_events_and_probes_have_locations_of_their_own_size)
+{
+	assert_twin(SYNTHETIC(""), COMMON_BE "00030010000000006c730000");
+	assert_twin(SYNTHETIC(""), "{'name':'a','text':'ls'}");
+	assert_twin(STRINGS(""), COMMON_BE "000200100002001278007900");
+	assert_twin(STRINGS(""), "{'name':'a[0]','text':'x'},{'name':'a[1]','text':'y'}");
+	assert_int_equal(warnings.size, 0);
+}
+
+TEST(a_listing_that_has_such_locations_as_bytes_still_opens)
+{
+#define AS_BYTES(hex) \
+	",'fields':[{'name':'common_type','value':258},{'name':'a','bytes':'" hex "'}]"
+	assert_listed(written(SYNTHETIC(AS_BYTES("1000030000000000")), ORDER_BE),
+		      COMMON_BE "00030010");
+	assert_listed(written(STRINGS(AS_BYTES("1000020012000200")), ORDER_BE),
+		      COMMON_BE "0002001000020012");
+}
+
+TEST(bytes_after_the_fields_get_a_warning_unless_they_are_padding)
+{
+#define ENDING(hex) START("", FIELD("u8", "a")) SAMPLE("'raw':'" COMMON_LE "05" hex "'")
+	converted(ENDING("eeeeee0000000000000000"), false);
+	assert_int_equal(warnings.size, 0);
+	converted(ENDING("0000000000000044332211"), false);
+	assert_contains(buffer_string(&warnings), "raw data without a description");
+}
+
+TEST(a_sample_lists_its_text_only_where_that_is_certain)
+{
+#define PRINTS(type, value, fmt, argument)                    \
+	PRINTING(FIELD(type, "a"), QUOTED(fmt) ", " argument) \
+	SAMPLE("'fields':[{'name':'a'," value "}]")
+	static const char *const texts[][2] = {
+		{ PRINTS("s16", "'value':-2", "%d", "REC->a"), "-2" },
+		{ PRINTS("s16", "'value':-2", "%x", "REC->a"), "fffffffe" },
+		{ PRINTS("u16", "'value':65534", "%hd", "REC->a"), "-2" },
+		{ PRINTS("u64", "'value':'0x100000005'", "<%4u>", "(REC->a)"), "<   5>" },
+		{ PRINTS("size_t", "'value':'0x100000005'", "%zu", "REC->a"), "4294967301" },
+		{ PRINTS("__data_loc cpumask_t", "'values':['0x8000000000000006',5]", "%s",
+			 "__get_cpumask(a)"),
+		  "1-2,63-64,66" },
+		{ PRINTS("__data_loc unsigned long[]", "'values':[6,1]", "%s", "__get_bitmask(a)"),
+		  "00000000,00000001,00000000,00000006" },
+		{ PRINTS("int", "'value':1", "%d", "REC->a + 1"), NULL },
+		{ PRINTS("int", "'value':1", "%d", "REC->ab"), NULL },
+		{ PRINTS("int", "'value':1", "%d", "(u8)REC->a"), NULL },
+		{ PRINTS("int", "'value':1", "%lld", "REC->a"), NULL },
+		{ PRINTS("int", "'value':0", "%#x", "REC->a"), NULL },
+		{ PRINTS("int", "'value':1", "%d %d", "REC->a"), NULL },
+		{ PRINTS("int[2]", "'values':[1,2]", "%d", "REC->a[2]"), NULL },
+		{ PRINTS("void *", "'value':1", "%p", "REC->a"), NULL },
+		{ PRINTS("char *", "'value':1", "%s", "REC->a"), NULL },
+		{ PRINTS("char[2]", "'text':'ab'", "%s", "REC->a"), NULL },
+		{ PRINTS("char[4]", "'text':'a\\nb'", "%s", "REC->a"), NULL },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		for_each_order(order) {
+			struct expected_lines lines =
+				write_recording(scratch_path("text.data"), texts[i][0], order);
+			const char *text =
+				value_string_of(lines.lines[lines.count - 1].value, "printed");
+
+			assert_string_equal(text ? text : "none",
+					    texts[i][1] ? texts[i][1] : "none");
+			expected_lines_release(&lines);
+		}
+}
+
+/* The samples' texts, one on each line. */
+static void add_text(struct buffer *texts, const struct value *line)
+{
+	const struct value *given = value_member(line, "printed");
+	struct arena arena = { 0 };
+	struct span text;
+
+	if (given && value_to_text(given, &arena, &text))
+		buffer_printf(texts, "%.*s\n", (int)text.size, (const char *)text.bytes);
+	arena_release(&arena);
+}
+
+static void check_stated_texts(const struct listing *listing, const char *stated)
+{
+	for_each_order(order) {
+		struct expected_lines lines = { 0 };
+		const struct generation generation = { .path = scratch_path("stated.data"),
+						       .order = order,
+						       .expected = &lines };
+		struct buffer listed = { 0 };
+		struct error error = { 0 };
+
+		remove(generation.path);
+		assert_ok(generate(listing, &generation, &error), &error);
+		for (size_t i = 0; i < lines.count; i++)
+			add_text(&listed, lines.lines[i].value);
+		assert_string_equal(buffer_string(&listed), stated);
+		buffer_release(&listed);
+		expected_lines_release(&lines);
+	}
+}
+
+/* gen works a text out from the fields, so this is what holds it to the words of the case. */
+TEST(the_text_that_a_case_states_is_what_both_twins_list)
+{
+	size_t count, stating = 0;
+	const struct test_case *cases = suite_cases(&count);
+
+	for (size_t i = 0; i < count; i++) {
+		struct buffer stated = { 0 };
+		struct error error = { 0 };
+		struct loaded_case loaded;
+
+		if (strncmp(cases[i].name, "tracepoint/", strlen("tracepoint/")) != 0)
+			continue;
+		assert_ok(case_load(&cases[i], &loaded, &error), &error);
+		for (size_t line = 0; line < loaded.listing.count; line++)
+			add_text(&stated, loaded.listing.lines[line]);
+		if (selection_of(&loaded.focus, key_find("sample.printed"))) {
+			assert_true(stated.size);
+			check_stated_texts(&loaded.listing, buffer_string(&stated));
+			stating++;
+		}
+		buffer_release(&stated);
+		case_release(&loaded);
+	}
+	assert_true(stating);
+}
+
 /* Only its size tells whether such a sample has hw_idx, and a tail must not hide that. */
 TEST(an_empty_stack_is_read_in_the_way_that_leaves_nothing_over)
 {
@@ -304,6 +499,13 @@ int main(void)
 		cmocka_unit_test(tracing_data_that_names_neither_byte_order_describes_nothing),
 		cmocka_unit_test(convert_reorders_payloads_and_stacks_unless_told_not_to),
 		cmocka_unit_test(convert_warns_once_of_each_kind_that_it_leaves),
+		cmocka_unit_test(the_print_fmt_tells_which_bytes_are_a_socket_address),
+		cmocka_unit_test(a_socket_address_may_be_given_in_either_order),
+		cmocka_unit_test(synthetic_events_and_probes_have_locations_of_their_own_size),
+		cmocka_unit_test(a_listing_that_has_such_locations_as_bytes_still_opens),
+		cmocka_unit_test(bytes_after_the_fields_get_a_warning_unless_they_are_padding),
+		cmocka_unit_test(a_sample_lists_its_text_only_where_that_is_certain),
+		cmocka_unit_test(the_text_that_a_case_states_is_what_both_twins_list),
 		cmocka_unit_test(an_empty_stack_is_read_in_the_way_that_leaves_nothing_over),
 	};
 

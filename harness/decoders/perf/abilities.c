@@ -404,6 +404,7 @@ static bool show_records(struct probe_results *probed)
 		  show(probed, ROUTE_BUILD_IDS, "feature.build_id", "*.build_id? *.filename?") &&
 		  show(probed, ROUTE_READ, "read.values", "value? id?") &&
 		  show(probed, ROUTE_FIELDS, "sample.fields", "name? value? values? text?") &&
+		  show(probed, ROUTE_FIELDS, "sample", "printed?") &&
 		  show(probed, ROUTE_AUXTRACE_ERRORS, "auxtrace_error",
 		       "type code cpu pid tid ip time? msg?");
 

@@ -33,29 +33,38 @@ static bool run_for_hits(const struct session *session, const char *command, tex
 
 static bool find_hits(const struct session *session, struct hits *hits)
 {
-	if (!run_for_hits(session, "script -G --ns -F trace:time,trace" FILE_OPTIONS,
+	if (!run_for_hits(session, "script -G --ns -F trace:time,event,trace" FILE_OPTIONS,
 			  hits_take_script_line, hits))
 		return false;
 	hits_sort(hits);
-	if (perf_finished(session) && hits->count && !compare_with_python(session, hits))
+	if (perf_finished(session) && hits->have_fields && !compare_with_python(session, hits))
 		return false;
 	return !perf_finished(session) || !hits_have_migrations(hits) ||
 	       run_for_hits(session, "sched timehist -M" FILE_OPTIONS, hits_take_migration, hits);
 }
 
-/* The line is not ours to change, so a copy of its head gets the new member in front. */
+/* Puts a member in front of those of `head`: the one that is shown, or else a null. */
+static void prepend(struct value *head, struct value *member, const struct value *shown,
+		    const char *key)
+{
+	const struct value *found = value_member(shown, key);
+
+	*member = found ? *found : (struct value){ .key = key, .type = VALUE_NULL };
+	member->next = head->first;
+	head->first = member;
+}
+
+/* The line is not ours to change, so a copy of its head gets the new members. */
 static bool take_line(void *context, const struct value *line)
 {
 	const struct joining *joining = context;
-	struct value head = *line, fields = { .key = "fields", .type = VALUE_NULL };
-	const struct value *shown;
+	struct value head = *line, fields, printed;
 
 	if (value_has_kind(line, "sample")) {
-		shown = hits_fields_at(&joining->hits, value_number_of(line, "time"));
-		if (shown)
-			fields = *shown;
-		fields.next = line->first;
-		head.first = &fields;
+		const struct value *shown = hits_at(&joining->hits, value_number_of(line, "time"));
+
+		prepend(&head, &printed, shown, "printed");
+		prepend(&head, &fields, shown, "fields");
 	}
 	return joining->task->take_line(joining->task->context, &head);
 }

@@ -10,16 +10,17 @@
 
 #define FILE_OPTIONS " --symfs . --kallsyms /dev/null -f -i ./perf.data"
 
-/* The samples whose fields perf printed, by time. All zero is empty. */
+/* The samples of tracepoints that perf printed, by time. All zero is empty. */
 struct hits {
 	struct hit *all;
 	size_t count;
+	bool have_fields;
 	struct arena arena;
 };
 
 /* fields_text.c. These two are text_handlers, and pass over lines of any other shape. */
 
-/* `perf script --ns -F trace:time,trace`, of events that have the print fmt that gen gives them. */
+/* `perf script --ns -F trace:time,event,trace`: fields by gen's own print fmt, or else the text. */
 bool hits_take_script_line(void *hits, struct span line);
 /* `perf sched timehist -M`. What it shows replaces what `perf script` did. */
 bool hits_take_migration(void *hits, struct span line);
@@ -27,9 +28,9 @@ bool hits_take_migration(void *hits, struct span line);
 /* Call it between the two. */
 void hits_sort(struct hits *hits);
 bool hits_have_migrations(const struct hits *hits);
-/* NULL unless exactly one hit has this time. */
-struct value *hits_fields_at(const struct hits *hits, uint64_t time);
-/* The same for a time in seconds and nanoseconds, which it takes from the start of the line. */
+/* An object with `fields` or `printed`; NULL unless exactly one hit has this time. */
+struct value *hits_at(const struct hits *hits, uint64_t time);
+/* The fields at a time in seconds and nanoseconds, which it takes from the start of the line. */
 struct value *hits_take_time(const struct hits *hits, struct span *line);
 void hits_release(struct hits *hits);
 
@@ -38,7 +39,7 @@ bool compare_with_python(const struct session *session, struct hits *hits);
 /* One line of that script, after its marker. */
 void hits_compare_python_line(struct hits *hits, struct span line);
 
-/* fields.c: run_script(), with `fields` added to each sample. */
+/* fields.c: run_script(), with `fields` and `printed` added to each sample. */
 bool run_script_with_fields(const struct session *session, const struct abilities *abilities,
 			    unsigned routes, struct listing *attrs);
 

@@ -1,7 +1,9 @@
 /*
- * A kernel's print fmt may show a field in any way or not at all, so only gen's own is read:
+ * A kernel's print fmt may show a field in any way or not at all, so fields are read only from
+ * gen's own. Any other is judged by its whole text.
  *
- *	1234.567891123: common_type=1241<tab>...<tab>comm='sh'<tab>args={1,2}<tab>
+ *	1234.567891123: demo:exec: common_type=1241<tab>...<tab>comm='sh'<tab>args={1,2}<tab>
+ *	1234.567891123: demo:send: dest=127.0.0.1:80 len=5
  *	1234.567891 [0003]  :7[7]  migrated: :4926525 cpu 1 => 9
  */
 #include <stdlib.h>
@@ -18,7 +20,7 @@ enum {
 
 struct hit {
 	uint64_t time;
-	struct value *fields;
+	struct value *shown;
 };
 
 /* In nanoseconds, if the fraction counts in units of `unit`. */
@@ -55,23 +57,52 @@ static bool add_field(struct span text, struct arena *arena, struct value *field
 		return true;
 	}
 	set_null(arena, field, "values");
-	if (!text.size)
+	if (!text.size) {
 		set_null(arena, field, "value");
+		set_null(arena, field, "text");
+	}
 	return !text.size || scan(&text, "{value:d}$", arena, field);
+}
+
+static void add_fields(struct span text, struct arena *arena, struct value *shown)
+{
+	struct value *fields = value_add(arena, shown, "fields", VALUE_ARRAY);
+
+	while (text.size)
+		if (!add_field(next_piece(&text, "\t"), arena, fields)) {
+			value_remove(shown, "fields");
+			return;
+		}
+}
+
+/*
+ * libtraceevent has plug-ins that print some events of these systems in their own words. For a
+ * print fmt that it cannot parse, it says so and lists the fields.
+ */
+static bool follows_print_fmt(struct span event, struct span text)
+{
+	static const char *const systems[] = { "ftrace", "kmem",     "kvm",   "kvmmmu", "mac80211",
+					       "sched",	 "syscalls", "timer", "tlb" };
+
+	return index_of(next_piece(&event, ":"), systems, ARRAY_SIZE(systems)) < 0 &&
+	       !starts_with(text, "[FAILED TO PARSE]");
 }
 
 bool hits_take_script_line(void *context, struct span line)
 {
 	struct hits *hits = context;
+	struct span event;
 	struct hit hit;
 
-	if (hits->count == HIT_LIMIT || !take_time(&line, 1, &hit.time) || !consume(&line, ": ") ||
-	    !starts_with(line, "common_type={:d}\t"))
+	if (hits->count == HIT_LIMIT || !take_time(&line, 1, &hit.time) || !consume(&line, ":~"))
 		return true;
-	hit.fields = value_add(&hits->arena, NULL, "fields", VALUE_ARRAY);
-	while (line.size)
-		if (!add_field(next_piece(&line, "\t"), &hits->arena, hit.fields))
-			return true;
+	event = next_piece(&line, ": ");
+	hit.shown = value_add(&hits->arena, NULL, NULL, VALUE_OBJECT);
+	if (starts_with(line, "common_type={:d}\t"))
+		add_fields(line, &hits->arena, hit.shown);
+	else if (follows_print_fmt(event, line))
+		value_add_span(&hits->arena, hit.shown, "printed", VALUE_TEXT, line);
+	hits->have_fields |= value_member(hit.shown, "fields") != NULL;
 	APPEND(hits->all, hits->count) = hit;
 	return true;
 }
@@ -89,7 +120,7 @@ void hits_sort(struct hits *hits)
 		qsort(hits->all, hits->count, sizeof(*hits->all), compare_hits);
 }
 
-static struct value *only_fields_within(const struct hits *hits, uint64_t time, uint64_t length)
+static struct value *only_hit_within(const struct hits *hits, uint64_t time, uint64_t length)
 {
 	size_t low = 0, high = hits->count;
 
@@ -104,19 +135,19 @@ static struct value *only_fields_within(const struct hits *hits, uint64_t time, 
 	if (low == hits->count || hits->all[low].time - time >= length ||
 	    (low + 1 < hits->count && hits->all[low + 1].time - time < length))
 		return NULL;
-	return hits->all[low].fields;
+	return hits->all[low].shown;
 }
 
-struct value *hits_fields_at(const struct hits *hits, uint64_t time)
+struct value *hits_at(const struct hits *hits, uint64_t time)
 {
-	return only_fields_within(hits, time, 1);
+	return only_hit_within(hits, time, 1);
 }
 
 struct value *hits_take_time(const struct hits *hits, struct span *line)
 {
 	uint64_t time;
 
-	return take_time(line, 1, &time) ? hits_fields_at(hits, time) : NULL;
+	return take_time(line, 1, &time) ? value_member(hits_at(hits, time), "fields") : NULL;
 }
 
 static struct value *field_named(const struct value *fields, const char *name)
@@ -130,7 +161,7 @@ static struct value *field_named(const struct value *fields, const char *name)
 bool hits_have_migrations(const struct hits *hits)
 {
 	for (size_t i = 0; i < hits->count; i++)
-		if (field_named(hits->all[i].fields, "orig_cpu"))
+		if (field_named(value_member(hits->all[i].shown, "fields"), "orig_cpu"))
 			return true;
 	return false;
 }
@@ -156,7 +187,7 @@ bool hits_take_migration(void *context, struct span line)
 		/* A thread that perf has no name for is named after its pid. */
 		scan(&line, ":{pid:d}", &scratch, shown);
 		scan(&line, "{:S} cpu {orig_cpu:d} => {dest_cpu:d}$", &scratch, shown);
-		fields = only_fields_within(hits, time, MICROSECOND);
+		fields = value_member(only_hit_within(hits, time, MICROSECOND), "fields");
 		for_each_value(value, shown)
 			replace_value(&hits->arena, field_named(fields, value->key), value);
 	}
