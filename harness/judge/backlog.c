@@ -12,27 +12,36 @@ struct ticket {
 	uint64_t time;
 	uint64_t offset; /* in the spill, of a struct waiting and then the bytes */
 	uint32_t size;	 /* of both; 0 once it is removed */
-	uint32_t next;
+	uint32_t fingerprint;
+	uint32_t next[BACKLOG_INDEX_COUNT];
 };
 
 struct chain {
 	uint32_t first, last;
 };
 
-static struct chain *chain_of(const struct backlog *backlog, uint64_t time)
+static struct chain *chain_of(const struct backlog *backlog, enum backlog_index index,
+			      uint64_t time, uint32_t fingerprint)
 {
-	return &backlog->chains[(time * UINT64_C(0x9e3779b97f4a7c15) >> 32) % backlog->chain_count];
+	uint64_t key = index == BACKLOG_BY_TIME ? time : time + fingerprint;
+
+	return &backlog->chains[index]
+			       [(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) % backlog->chain_count];
 }
 
 static void link_ticket(struct backlog *backlog, struct ticket ticket)
 {
-	struct chain *chain = chain_of(backlog, ticket.time);
+	struct ticket *added = &backlog->tickets[backlog->count++];
 
-	ticket.next = 0;
-	backlog->tickets[backlog->count++] = ticket;
-	*(chain->last ? &backlog->tickets[chain->last - 1].next : &chain->first) =
-		(uint32_t)backlog->count;
-	chain->last = (uint32_t)backlog->count;
+	*added = ticket;
+	for (enum backlog_index i = 0; i < BACKLOG_INDEX_COUNT && backlog->chains[i]; i++) {
+		struct chain *chain = chain_of(backlog, i, ticket.time, ticket.fingerprint);
+
+		added->next[i] = 0;
+		*(chain->first ? &backlog->tickets[chain->last - 1].next[i] : &chain->first) =
+			(uint32_t)backlog->count;
+		chain->last = (uint32_t)backlog->count;
+	}
 }
 
 /* There is room for as many tickets as there are chains. */
@@ -41,9 +50,11 @@ static void make_room(struct backlog *backlog)
 	struct ticket *old = backlog->tickets;
 	size_t count = backlog->count;
 
-	free(backlog->chains);
 	backlog->chain_count = MAX(backlog->live + backlog->live / 2, FEWEST_CHAINS);
-	backlog->chains = xcalloc(backlog->chain_count, sizeof(*backlog->chains));
+	for (size_t i = 0; i < (backlog->fingerprinted ? BACKLOG_INDEX_COUNT : 1); i++) {
+		free(backlog->chains[i]);
+		backlog->chains[i] = xcalloc(backlog->chain_count, sizeof(struct chain));
+	}
 	backlog->tickets = xcalloc(backlog->chain_count, sizeof(*old));
 	backlog->count = backlog->oldest = 0;
 	for (size_t i = 0; i < count; i++)
@@ -56,19 +67,21 @@ bool backlog_add(struct backlog *backlog, const struct waiting *record, struct e
 {
 	struct output *spill = &backlog->spill;
 
-	if (!spill->name && !output_open_nameless(spill, error))
+	if (!backlog->in_memory && !spill->name && !output_open_nameless(spill, error))
 		return false;
 	if (!backlog->live)
 		spill->pending.size = 0;
 	if (backlog->count == backlog->chain_count)
 		make_room(backlog);
-	link_ticket(backlog,
-		    (struct ticket){ record->time, output_offset(spill),
-				     (uint32_t)(sizeof(*record) + record->bytes.size), 0 });
+	link_ticket(backlog, (struct ticket){ record->time,
+					      output_offset(spill),
+					      (uint32_t)(sizeof(*record) + record->bytes.size),
+					      record->fingerprint,
+					      { 0 } });
 	backlog->live++;
 	buffer_add(&spill->pending, record, sizeof(*record));
 	buffer_add(&spill->pending, record->bytes.bytes, record->bytes.size);
-	return output_drain(spill, error);
+	return backlog->in_memory || output_drain(spill, error);
 }
 
 struct ticket *backlog_oldest(struct backlog *backlog)
@@ -80,16 +93,37 @@ struct ticket *backlog_oldest(struct backlog *backlog)
 	return &backlog->tickets[backlog->oldest];
 }
 
-struct ticket *backlog_with_time(const struct backlog *backlog, uint64_t time,
-				 const struct ticket *after)
+struct ticket *backlog_find(struct backlog *backlog, enum backlog_index index, uint64_t time,
+			    uint32_t fingerprint, struct ticket *after)
 {
-	uint32_t link = 0;
+	struct chain *chain;
 
-	if (backlog->live)
-		link = after ? after->next : chain_of(backlog, time)->first;
-	while (link && backlog->tickets[link - 1].time != time)
-		link = backlog->tickets[link - 1].next;
-	return link ? &backlog->tickets[link - 1] : NULL;
+	if (!backlog->live)
+		return NULL;
+	chain = chain_of(backlog, index, time, fingerprint);
+	for (uint32_t *link = after ? &after->next[index] : &chain->first; *link;) {
+		struct ticket *ticket = &backlog->tickets[*link - 1];
+
+		/* A removed ticket leaves its chain when a search meets it. The last must stay. */
+		if (!ticket->size && ticket->next[index])
+			*link = ticket->next[index];
+		else if (ticket->size && ticket->time == time &&
+			 (index == BACKLOG_BY_TIME || ticket->fingerprint == fingerprint))
+			return ticket;
+		else
+			link = &ticket->next[index];
+	}
+	return NULL;
+}
+
+void backlog_set_fingerprints(struct backlog *backlog, fingerprinter *fingerprint_of, void *context)
+{
+	for (struct ticket *each = backlog->tickets; each < backlog->tickets + backlog->count;
+	     each++)
+		if (each->size)
+			each->fingerprint = fingerprint_of(context, each);
+	backlog->fingerprinted = true;
+	make_room(backlog);
 }
 
 bool backlog_load(struct backlog *backlog, const struct ticket *ticket, struct waiting *record,
@@ -111,14 +145,6 @@ bool backlog_load(struct backlog *backlog, const struct ticket *ticket, struct w
 
 void backlog_remove(struct backlog *backlog, struct ticket *ticket)
 {
-	struct chain *chain = chain_of(backlog, ticket->time);
-	uint32_t own = (uint32_t)(ticket - backlog->tickets) + 1, before = 0;
-
-	for (uint32_t link = chain->first; link != own; link = backlog->tickets[link - 1].next)
-		before = link;
-	*(before ? &backlog->tickets[before - 1].next : &chain->first) = ticket->next;
-	if (chain->last == own)
-		chain->last = before;
 	ticket->size = 0;
 	backlog->live--;
 }
@@ -126,7 +152,8 @@ void backlog_remove(struct backlog *backlog, struct ticket *ticket)
 void backlog_release(struct backlog *backlog)
 {
 	free(backlog->tickets);
-	free(backlog->chains);
+	for (size_t i = 0; i < BACKLOG_INDEX_COUNT; i++)
+		free(backlog->chains[i]);
 	output_abandon(&backlog->spill);
 	buffer_release(&backlog->loaded);
 	*backlog = (struct backlog){ 0 };

@@ -17,10 +17,10 @@ struct expected {
 
 	/*
 	 * These two are NULL unless lines may come in another order. The first puts the latest
-	 * line back and takes the nearest of this time instead, or the next if none has it.
+	 * line back and takes the nearest of `got`'s time instead, or the next if none has it.
 	 * The second is the latest line's index among those of its kind.
 	 */
-	const struct line *(*exchange)(void *context, const char *kind, uint64_t time,
+	const struct line *(*exchange)(void *context, const char *kind, const struct value *got,
 				       line_distance *distance, void *distance_context);
 	uint64_t (*ordinal)(void *context, const char *kind);
 };

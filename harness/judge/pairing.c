@@ -236,7 +236,7 @@ static void seek_by_time(struct pairing *pairing, struct queue *queue, const str
 	if (!due || !time_of_line(got, &time) || !time_of_line(due->value, &due_time) ||
 	    (time == due_time && !distance_from_answer(&answer, due)))
 		return;
-	queue->due = pairing->expected.exchange(pairing->expected.context, queue->key->name, time,
+	queue->due = pairing->expected.exchange(pairing->expected.context, queue->key->name, got,
 						distance_from_answer, &answer);
 	queue->ended = !queue->due;
 }
