@@ -144,20 +144,23 @@ static const char *input_of(const struct settings *settings)
 	return settings->source.recording ? settings->source.recording : settings->source.listing;
 }
 
+/* Only the user can tell whether what is left of their input may be seen. */
 static void describe_private_content(struct buffer *text, const struct listing *listing)
 {
 	struct selection fields = { 0 };
 
 	mark_private_fields(listing, &fields);
 	if (selection_is_empty(&fields)) {
-		buffer_add_string(text,
-				  "\nNone of the input's text, bytes or registers is left.\n");
+		buffer_add_string(text, "\nNone of the input's text, bytes or registers is left. "
+					"The numbers above are, and may be addresses.\n");
 	} else {
 		buffer_add_string(text, "\nThe failure needs content of the input, which may be "
 					"private, in: ");
 		describe_selection(text, &fields);
 		buffer_add_char(text, '\n');
 	}
+	buffer_add_string(text, "Any of the files may hold that, and reproduce.sh has it encoded. "
+				"Send them only if the lines above may be seen.\n");
 	selection_release(&fields);
 }
 
@@ -179,11 +182,12 @@ static bool print_summary(const struct work *work, struct error *error)
 	}
 	if (input_of(work->settings))
 		describe_private_content(&text, listing);
-	buffer_add_string(
-		&text,
-		work->reproducer.shows_fault ?
-			"\nreport.txt and reproduce.sh can be sent as they are.\n" :
-			"\nThe tool's plain output does not show this fault, so reproduce.sh cannot tell whether it is there.\n");
+	else if (work->reproducer.shows_fault)
+		buffer_add_string(&text,
+				  "\nreport.txt and reproduce.sh can be sent as they are.\n");
+	if (!work->reproducer.shows_fault)
+		buffer_add_string(&text, "\nThe tool's plain output does not show this fault, so "
+					 "reproduce.sh cannot tell whether it is there.\n");
 	buffer_add_string(&text, "\nrerun: ");
 	phrase_rerun(&text, &results, NULL);
 	buffer_add_char(&text, '\n');

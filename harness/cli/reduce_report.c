@@ -48,7 +48,7 @@ static bool write_letter(const char *directory, const struct results *results,
 {
 	const struct symptom *symptom = reproducer->symptom;
 	char *path = xasprintf("%s/report.txt", directory), *fault = symptom_describe(symptom);
-	const struct letter letter = {
+	struct letter letter = {
 		.run = results,
 		.failure = { results->cases, symptom->order,
 			     symptom->field ? file_miss(reproducer->failure, symptom->field) :
@@ -58,14 +58,20 @@ static bool write_letter(const char *directory, const struct results *results,
 		.commands = &reproducer->commands,
 		.printed = buffer_string(&reproducer->printed),
 		.variable = reproducer->variable,
+		.needed = &reproducer->local.meanings,
 		.script_shows_fault = reproducer->shows_fault,
 	};
-	struct buffer text = { 0 };
+	struct buffer text = { 0 }, hidden = { 0 };
 	bool ok;
 
+	letter_phrase_symptom(&text, &letter.failure);
+	local_values_hide(&reproducer->local, &hidden, buffer_string(&text));
+	letter.symptom = buffer_string(&hidden);
+	text.size = 0;
 	letter_print(&text, &letter);
 	ok = write_file(path, span_of_buffer(&text), error);
 	buffer_release(&text);
+	buffer_release(&hidden);
 	free(fault);
 	free(path);
 	return ok;

@@ -17,7 +17,7 @@ enum {
 struct search {
 	struct reproducer *reproducer;
 	struct script script;
-	struct words environment;
+	struct words environment, ignored;
 	char *directory, *twins;
 };
 
@@ -56,35 +56,52 @@ static bool write_launcher(const struct search *search, struct error *error)
 	return ok;
 }
 
-static bool keep_line(void *printed, struct span line)
+static bool keep_line(void *context, struct span line)
 {
-	buffer_add_printable(printed, line);
-	buffer_add_char(printed, '\n');
+	struct reproducer *reproducer = context;
+	struct buffer printable = { 0 };
+
+	buffer_add_printable(&printable, line);
+	local_values_hide(&reproducer->local, &reproducer->printed, buffer_string(&printable));
+	buffer_add_char(&reproducer->printed, '\n');
+	buffer_release(&printable);
 	return true;
+}
+
+static void add_setting(struct words *environment, const char *name, const char *value,
+			const char *suffix)
+{
+	char *setting = xasprintf("%s=%s%s", name, value, suffix);
+
+	words_add(environment, setting);
+	free(setting);
 }
 
 static bool run_script(struct search *search, const char *path, struct error *error)
 {
 	struct reproducer *reproducer = search->reproducer;
-	char *setting = xasprintf("%s=%s/tool", search->script.variable, search->directory);
+	const struct local_values *local = &reproducer->local;
 	struct words environment = { 0 };
 	struct process process = {
 		.argv = (char *[]){ "/bin/sh", (char *)path, NULL },
 		.limits.seconds = RUNS_IN_SCRIPT * reproducer->decoder->options->limits.seconds,
 		.handler = keep_line,
-		.context = &reproducer->printed,
+		.context = reproducer,
 	};
 	struct process_status ended;
 	bool ok;
 
 	words_add_all(&environment, reproducer->decoder->environment.words);
-	words_add(&environment, setting);
+	/* Then the script's own files have paths that are seen to be local. */
+	add_setting(&environment, "TMPDIR", search->directory, "");
+	for (size_t i = 0; i < local->names.count; i++)
+		add_setting(&environment, local->names.words[i], local->values.words[i], "");
+	add_setting(&environment, search->script.variable, search->directory, "/tool");
 	process.environment = environment.words;
 	reproducer->printed.size = 0;
 	ok = process_run(&process, &ended, error);
 	reproducer->shows_fault = ok && ended.kind == ENDED_BY_EXIT && ended.code == 1;
 	words_release(&environment);
-	free(setting);
 	return ok;
 }
 
@@ -148,42 +165,75 @@ static bool try_commands(struct search *search, char *const *commands, size_t co
 	return try_script(search, TEST_NONE, error);
 }
 
-/* Quotes one word of a command, with a shell variable for each of its {//} and {}. */
-static bool add_word(struct buffer *out, const char *word)
+/* What the script has in place of the text that starts here, to be freed; or NULL. */
+static char *variable_at(const struct local_values *local, const char *text, bool is_argument,
+			 size_t *length)
 {
-	bool has_file = strstr(word, "{}");
+	const char *name = local_values_match(local, text, length);
 
-	buffer_add_string(out, out->size ? " " : "");
-	while (*word) {
-		const char *file = strstr(word, "{}"), *directory = strstr(word, "{//}");
-		const char *next = !file || (directory && directory < file) ? directory : file;
-		char *before =
-			xasprintf("%.*s", (int)(next ? (size_t)(next - word) : strlen(word)), word);
-
-		if (*before)
-			buffer_add_shell_word(out, before);
-		free(before);
-		if (!next)
-			break;
-		buffer_add_string(out, next == file ? "\"$here/perf.data\"" : "\"$here\"");
-		word = next + strlen(next == file ? "{}" : "{//}");
-	}
-	return has_file;
+	if (name)
+		return xasprintf("\"$%s\"", name);
+	*length = strlen(strncmp(text, "{}", 2) ? "{//}" : "{}");
+	if (!is_argument || (strncmp(text, "{}", 2) != 0 && strncmp(text, "{//}", 4) != 0))
+		return NULL;
+	return xstrdup(*length == 2 ? "\"$here/perf.data\"" : "\"$here\"");
 }
 
-/* With `portable`, a path of this machine is cut down to its last name. */
-static char *arguments_of(char *const *command, bool portable)
+/* Quotes a word, with a variable for each local value, and in an argument for {} and {//}. */
+static void add_word(struct buffer *out, struct local_values *local, const char *word,
+		     bool is_argument)
+{
+	struct buffer literal = { 0 };
+	const char *at = word;
+
+	local_values_add_paths(local, word);
+	for (size_t length; *at; at += length) {
+		char *variable = variable_at(local, at, is_argument, &length);
+
+		if (!variable) {
+			buffer_add_char(&literal, *at);
+			length = 1;
+			continue;
+		}
+		if (literal.size)
+			buffer_add_shell_word(out, buffer_string(&literal));
+		literal.size = 0;
+		buffer_add_string(out, variable);
+		free(variable);
+	}
+	if (literal.size || !*word)
+		buffer_add_shell_word(out, buffer_string(&literal));
+	buffer_release(&literal);
+}
+
+static char *quote_arguments(struct local_values *local, char *const *arguments)
 {
 	struct buffer text = { 0 };
 	bool has_file = false;
 
-	for (; command && *command && command[1]; command++)
-		has_file |=
-			add_word(&text, portable && command[1][0] == '/' ? basename(command[1]) :
-									   command[1]);
-	if (!has_file)
-		add_word(&text, "{}");
+	for (; *arguments; arguments++) {
+		buffer_add_string(&text, text.size ? " " : "");
+		add_word(&text, local, *arguments, true);
+		has_file |= strstr(*arguments, "{}") != NULL;
+	}
+	if (!has_file) {
+		buffer_add_string(&text, text.size ? " " : "");
+		add_word(&text, local, "{}", true);
+	}
 	return buffer_detach(&text);
+}
+
+static void quote_ignored(struct search *search)
+{
+	const struct words *ignored = search->reproducer->ignored;
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; i < ignored->count; i++) {
+		text.size = 0;
+		add_word(&text, &search->reproducer->local, ignored->words[i], false);
+		words_add(&search->ignored, buffer_string(&text));
+	}
+	buffer_release(&text);
 }
 
 static void note_command(const struct search *search, const char *arguments)
@@ -203,7 +253,7 @@ static bool try_decoder(struct search *search, struct error *error)
 	const struct file_result *failure = search->reproducer->failure;
 	char *const *command = search->reproducer->decoder->options->command;
 	const char *variant = search->reproducer->decoder->options->variant;
-	char *const built_in[] = { "", (char *)variant, NULL };
+	char *const built_in[] = { (char *)variant, NULL };
 	char *arguments;
 	bool ok;
 
@@ -214,25 +264,34 @@ static bool try_decoder(struct search *search, struct error *error)
 		note_command(search, search->script.command);
 		return ok;
 	}
-	arguments = arguments_of(command ? command : built_in, false);
+	arguments = quote_arguments(&search->reproducer->local, command ? command + 1 : built_in);
 	ok = try_commands(search, &arguments, 1, error);
-	free(arguments);
-	arguments = arguments_of(command ? command : built_in, true);
 	note_command(search, arguments);
 	free(arguments);
 	return ok;
 }
 
 /* Our own settings that are paths, such as HOME, mean nothing on another machine. */
+static void choose_setting(struct search *search, const char *setting)
+{
+	size_t length = strcspn(setting, "=") + 1;
+	char *const *own = search->reproducer->decoder->options->environment;
+
+	while (own && *own && strncmp(*own, setting, length) != 0)
+		own++;
+	if (!(own && *own) && (!strstr(setting, "=/") || strstr(setting, "=/dev/null")))
+		words_add(&search->environment, setting);
+}
+
 static void choose_environment(struct search *search)
 {
 	const struct decoder *decoder = search->reproducer->decoder;
 
+	choose_setting(search, "LC_ALL=C");
+	choose_setting(search, "TZ=UTC");
 	for (size_t i = 0; i < decoder->environment.count; i++)
-		if (!strstr(decoder->environment.words[i], "=/") ||
-		    strstr(decoder->environment.words[i], "=/dev/null"))
-			words_add(&search->environment, decoder->environment.words[i]);
-	words_add_all(&search->environment, decoder->options->environment);
+		choose_setting(search, decoder->environment.words[i]);
+	local_values_add_settings(&search->reproducer->local, decoder->options->environment);
 }
 
 static struct script describe_script(const struct reproducer *reproducer)
@@ -242,13 +301,14 @@ static struct script describe_script(const struct reproducer *reproducer)
 	const char *name = basename(decoder->program.path);
 	bool is_perf = decoder->type->twins_differ_in || !strcmp(name, "perf");
 
-	/* A command of the user's own may be a relative path, and is kept as it was typed. */
-	if (decoder->type == &command_decoder && command[0][0] != '/')
+	/* A program in the current directory is not found without its "./". */
+	if (decoder->type == &command_decoder && !strncmp(command[0], "./", 2) &&
+	    !strcmp(command[0] + 2, name))
 		name = command[0];
 	return (struct script){
 		.variable = is_perf ? "PERF" : "TOOL",
 		.tool = is_perf ? "perf" : name,
-		.ignored = reproducer->ignored,
+		.local = &reproducer->local,
 		.twins_differ_in = decoder->type->twins_differ_in,
 		.order = reproducer->symptom->order,
 	};
@@ -267,14 +327,17 @@ bool reproducer_find(struct reproducer *reproducer, struct error *error)
 	fault = symptom_describe(reproducer->symptom);
 	search.script.summary = summary = xasprintf("Shows whether the tool still %s.", fault);
 	search.script.environment = &search.environment;
+	search.script.ignored = &search.ignored;
 	search.twins = xasprintf("%s/twins", search.directory);
 	reproducer->variable = search.script.variable;
 	choose_environment(&search);
+	quote_ignored(&search);
 	ok = (!mkdir(search.twins, 0700) || fail_errno(error, EX_CANTCREAT, "%s", search.twins)) &&
 	     write_twin(&search, ORDER_LE, error) && write_twin(&search, ORDER_BE, error) &&
 	     write_launcher(&search, error) && try_decoder(&search, error);
 	remove_tree(search.directory);
 	words_release(&search.environment);
+	words_release(&search.ignored);
 	free(search.directory);
 	free(search.twins);
 	free(summary);
@@ -287,4 +350,5 @@ void reproducer_release(struct reproducer *reproducer)
 	buffer_release(&reproducer->text);
 	buffer_release(&reproducer->printed);
 	words_release(&reproducer->commands);
+	local_values_release(&reproducer->local);
 }

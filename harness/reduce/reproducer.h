@@ -13,10 +13,11 @@ struct reproducer {
 	const struct file_result *failure; /* on the symptom's twin of that case */
 
 	/* The results. Release them after a failure too. */
-	struct buffer text;    /* of the script */
-	struct buffer printed; /* by the script, printable */
-	struct words commands; /* that it runs, with no path of this machine */
-	const char *variable;  /* of the environment, which names the tool */
+	struct buffer text;	   /* of the script */
+	struct buffer printed;	   /* by the script, printable */
+	struct words commands;	   /* that it runs, with no path of this machine */
+	struct local_values local; /* that it takes from its environment */
+	const char *variable;	   /* of the environment, which names the tool */
 	bool shows_fault;
 };
 

@@ -31,10 +31,11 @@ static const char usage_comment[] =
 static const char start[] =
 	"\ncase $tool in */*) tool=$(realpath -s -- \"$tool\") ;; esac\n"
 	"command -v \"$tool\" >/dev/null || { echo \"cannot run $tool\"; exit 125; }\n"
+	"# The file's path may become a part of a command, so it must need no quotes.\n"
+	"case ${TMPDIR-} in *[!A-Za-z0-9/._-]*) unset TMPDIR ;; esac\n"
 	"work=$(mktemp -d) || exit 125\n"
 	"trap 'rm -rf \"$work\"' EXIT\n"
 	"here=$work/here\n"
-	"export LC_ALL=C TZ=UTC\n"
 	"\n"
 	"unpack() {\n"
 	"\tmkdir -p \"$(dirname \"$work/$1\")\" && base64 -d >\"$work/$1\" &&\n"
@@ -42,7 +43,7 @@ static const char start[] =
 	"}\n"
 	"\n"
 	"show() {\n"
-	"\ttr -c '[:print:]\\n' ' ' | while IFS= read -r line; do\n"
+	"\tLC_ALL=C tr -c '[:print:]\\n' ' ' | while IFS= read -r line; do\n"
 	"\t\tprintf '    %s\\n' \"$line\"\n"
 	"\tdone\n"
 	"}\n";
@@ -54,7 +55,7 @@ static const char read_twins[] =
 	"\t\t2>\"$work/$twin.errors\" </dev/null\n"
 	"\twithout_noise <\"$work/output\" >\"$work/$twin.text\"\n"
 	"\techo \"exit status $(cat \"$work/$twin.status\")\" >>\"$work/$twin.text\"\n"
-	"\tsort -u \"$work/$twin.text\" >\"$work/$twin.sorted\"\n"
+	"\tLC_ALL=C sort -u \"$work/$twin.text\" >\"$work/$twin.sorted\"\n"
 	"\trm -rf \"$here\"\n"
 	"done\n"
 	"cd \"$work\" || exit 125\n"
@@ -70,9 +71,9 @@ static const char compare_twins[] =
 	"\texit 0\n"
 	"fi\n"
 	"echo 'Only for the little-endian file, it prints:'\n"
-	"{ comm -23 le.sorted be.sorted | head -n 6; tail -n 2 le.errors; } | show\n"
+	"{ LC_ALL=C comm -23 le.sorted be.sorted | head -n 6; tail -n 2 le.errors; } | show\n"
 	"echo 'Only for the big-endian file, it prints:'\n"
-	"{ comm -13 le.sorted be.sorted | head -n 6; tail -n 2 be.errors; } | show\n"
+	"{ LC_ALL=C comm -13 le.sorted be.sorted | head -n 6; tail -n 2 be.errors; } | show\n"
 	"exit 1\n";
 
 static const char show_twins[] = "echo 'For the little-endian file, it ends with:'\n"
@@ -104,6 +105,24 @@ static void add_head(struct buffer *out, const struct script *script)
 	buffer_add_string(out, start);
 }
 
+static void add_required_variables(struct buffer *out, const struct local_values *local)
+{
+	if (local->names.count)
+		buffer_add_string(
+			out,
+			"\n# The tool was run with these, whose values were the sender's own.\n"
+			"need() {\n"
+			"\tprintenv \"$1\" >/dev/null || { printf 'Set %s.\\n' \"$2\"; exit 125; }\n"
+			"}\n");
+	for (size_t i = 0; i < local->names.count; i++) {
+		buffer_add_string(out, "need ");
+		buffer_add_shell_word(out, local->names.words[i]);
+		buffer_add_char(out, ' ');
+		buffer_add_shell_word(out, local->meanings.words[i]);
+		buffer_add_char(out, '\n');
+	}
+}
+
 static void add_run_tool(struct buffer *out, const struct script *script)
 {
 	buffer_add_string(out, "\nrun_tool() (\n");
@@ -132,10 +151,10 @@ static void add_without_noise(struct buffer *out, const struct script *script)
 			      "\tdone",
 			      script->twins_differ_in);
 	else
-		buffer_add_string(out, script->ignored->count ? "\tgrep -aEv" : "\tcat");
+		buffer_add_string(out, script->ignored->count ? "\tLC_ALL=C grep -aEv" : "\tcat");
 	for (size_t i = 0; !script->twins_differ_in && i < script->ignored->count; i++) {
 		buffer_add_string(out, " -e ");
-		buffer_add_shell_word(out, script->ignored->words[i]);
+		buffer_add_string(out, script->ignored->words[i]);
 	}
 	buffer_add_string(out, "\n}\n");
 }
@@ -203,6 +222,7 @@ bool script_print(struct buffer *out, const struct script *script, const char *d
 		  struct error *error)
 {
 	add_head(out, script);
+	add_required_variables(out, script->local);
 	add_run_tool(out, script);
 	add_without_noise(out, script);
 	if (!add_files(out, directory, error))

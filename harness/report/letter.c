@@ -58,19 +58,23 @@ static PRINTF_LIKE(2, 3) void add_paragraph(struct buffer *out, const char *form
 	free(text);
 }
 
-static void add_failure(struct buffer *out, const struct failure *failure)
+void letter_phrase_symptom(struct buffer *out, const struct failure *failure)
 {
-	struct buffer text = { 0 };
-
-	phrase_symptom(&text, failure);
+	phrase_symptom(out, failure);
 	if (failure->miss && failure->miss->byte_count) {
-		buffer_add_char(&text, '\n');
-		phrase_bytes(&text, failure->miss);
+		buffer_add_char(out, '\n');
+		phrase_bytes(out, failure->miss);
 	}
-	add_paragraph(out, "In %s.data:", order_name(failure->order));
+}
+
+static void add_needed(struct buffer *out, const struct words *needed)
+{
+	if (!needed->count)
+		return;
+	add_paragraph(out, "Set these in the environment first. Their values are not given here:");
 	buffer_add_char(out, '\n');
-	add_quoted(out, buffer_string(&text), INDENT);
-	buffer_release(&text);
+	for (size_t i = 0; i < needed->count; i++)
+		add_quoted(out, needed->words[i], INDENT);
 }
 
 static void add_cause(struct buffer *out, const struct results *run, const struct failure *failure)
@@ -120,7 +124,9 @@ void letter_print(struct buffer *out, const struct letter *letter)
 		add_quoted(out, letter->commands->words[i], INDENT);
 	buffer_add_char(out, '\n');
 	add_quoted(out, letter->printed, 0);
-	add_failure(out, &letter->failure);
+	add_paragraph(out, "In %s.data:", order_name(letter->failure.order));
+	buffer_add_char(out, '\n');
+	add_quoted(out, letter->symptom, INDENT);
 	add_cause(out, letter->run, &letter->failure);
 	if (letter->script_shows_fault)
 		add_paragraph(
@@ -133,4 +139,5 @@ void letter_print(struct buffer *out, const struct letter *letter)
 			out,
 			"That output does not show the fault. It was seen by perfconform, which "
 			"\"perfconform run --listing listing.jsonl\" repeats.");
+	add_needed(out, letter->needed);
 }

@@ -9,12 +9,12 @@ reduced() {
 	assert_status 0
 }
 
-# reproduce DIRECTORY SETTING: runs that script alone in an empty directory, with a bare environment.
+# reproduce DIRECTORY SETTING...: runs that script alone in an empty directory, with a bare environment.
 reproduce() {
 	local empty
 	empty=$(mktemp -d -p "$SCRATCH")
 	cp "$1/reproduce.sh" "$empty"
-	run env -i -C "$empty" PATH=/usr/bin:/bin "$2" sh reproduce.sh
+	run env -i -C "$empty" PATH=/usr/bin:/bin "${@:2}" sh reproduce.sh
 }
 
 # shellcheck disable=SC2016 # the decoders expand it
@@ -78,6 +78,30 @@ reduced shouts "${CASE[@]}"
 assert_equal "$(grep -c $'\033' shouts.out/report.txt || true)" 0
 assert_contains "$(<shouts.out/report.txt)" 'touch run'
 
+check "no --env value and no local path is in the files, though the tool prints them"
+mkdir -p 'acme zoë/lib' clients/acme
+cat >'acme zoë/tool' <<EOF
+[ "\$API_TOKEN" = hunter2 ] && [ -d "\${2#--lib=}" ] && [ -d "\$3" ] || exit 0
+[ "\$(head -c 1 "\$1")" != 2 ] || { echo "failed: \$API_TOKEN \$0 \$1 $PWD/clients/x.c" >&2; exit 65; }
+exec "$PERFCONFORM" dump "\$1"
+EOF
+run "$PERFCONFORM" reduce -o local.out "${CASE[@]}" --env API_TOKEN=hunter2 \
+	-- sh "$PWD/acme zoë/tool" {} "--lib=$PWD/acme zoë/lib" "$PWD/clients/acme"
+assert_status 0
+assert_equal "$(grep -rE "hunter2|acme|clients|${PWD##*/}" local.out || true)" ''
+assert_contains "$(<local.out/report.txt)" 'PATH_1 (the path of tool)'
+reproduce local.out
+assert_status 125
+reproduce local.out API_TOKEN=hunter2 "PATH_1=$PWD/acme zoë/tool" PATH_2=. PATH_3=.
+assert_status 1
+
+check "files that hold a user's own content are not said to be fit to send"
+printf '%s\n' '{"kind":"file","listing":1,"scaffold":1}' '{"kind":"comm","comm":"payroll"}' >own.jsonl
+decoder hates-name "dump | grep -q payroll && exit 65; dump"
+reduced hates-name --listing own.jsonl
+assert_contains "$stdout" 'may be private, in: comm.comm'
+assert_lacks "$stdout" 'as they are'
+
 check "perf's report has its own command and the catalogue's cause, and the script takes PERF"
 have_command perf || exit 0
 run "$PERFCONFORM" reduce --perf perf --only attr/precise-ip-1 -o perf.out
@@ -86,4 +110,12 @@ assert_status 0
 assert_contains "$(<perf.out/report.txt)" '    perf --no-pager evlist'
 assert_contains "$(<perf.out/report.txt)" 'swap_bitfield()'
 reproduce perf.out "PERF=$(command -v perf)"
+assert_status 1
+
+check "the script of a command in a shell has no local path, and takes any TMPDIR"
+run "$PERFCONFORM" reduce --same-output --only attr/precise-ip-1 -o shell.out --ignore "^$PWD/clients" \
+	-- sh -c "perf evlist -v -i {} 2>&1; test -d clients/acme || test -d $PWD/clients"
+assert_status 0
+assert_equal "$(grep -rE "acme|clients" shell.out || true)" ''
+reproduce shell.out PATH_1=/nowhere PATH_2=. "TMPDIR=$PWD/acme zoë"
 assert_status 1
