@@ -106,9 +106,10 @@ static const char *reason_to_drop(const struct converter *converter, struct reor
 	if (result.has_longs && to.order == ORDER_BE && to.word == 32 &&
 	    converter->sink.form.mode == MODE_PIPE)
 		return "dropped, since a pipe stream cannot say that its bitmaps have 32-bit words";
-	if ((result.fit == FIT_UNKNOWN || result.opaque) && from.order != to.order)
-		return "dropped, since its byte order cannot be changed";
-	return NULL;
+	if (result.has_longs && from.order == ORDER_BE && from.word == 32 &&
+	    converter->conversion->drop_ambiguous)
+		return "dropped, since a 32-bit big-endian perf writes its bitmaps against the format";
+	return from.order != to.order ? reason_to_drop_reordered(result) : NULL;
 }
 
 static bool write_item(struct converter *converter, struct item *item, struct span bytes,
@@ -151,7 +152,7 @@ static bool convert_item(struct converter *converter, struct item *item, struct 
 	copy->size = 0;
 	buffer_add(copy, item->bytes.bytes, item->bytes.size);
 	result = item_reorder(item, &context, converter->sink.encoding,
-			      converter->conversion->keep_bytes, copy->bytes, error);
+			      converter->conversion->contents, copy->bytes, error);
 	if (result.fit == FIT_DAMAGED) {
 		source_reject(&converter->source, item, &context, error);
 		return true;

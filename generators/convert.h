@@ -3,7 +3,7 @@
 #define GENERATORS_CONVERT_H
 
 #include "generators/base/error.h"
-#include "generators/format/bytes.h"
+#include "generators/format/item.h"
 
 struct conversion {
 	const char *input; /* "-" is standard input */
@@ -12,7 +12,8 @@ struct conversion {
 	enum byte_order order;
 	unsigned word; /* 0 keeps the input's */
 	bool drop_unknown;
-	bool keep_bytes; /* of tracing data, payloads and stack dumps */
+	bool drop_ambiguous; /* a feature that two right readers may take for different values */
+	enum contents contents;
 	warning_handler *warn;
 	progress_handler *progress; /* may be NULL; called every few megabytes */
 };

@@ -108,6 +108,8 @@ static bool open_sink(struct generator *generator, struct error *error)
 	if (generation->undamaged)
 		sink->form.damage_count = 0;
 	generator->recording.habits = sink->form.habits;
+	generator->recording.given_in_other_order =
+		sink->form.has_order && sink->form.order != generation->order;
 	sink->path = generation->path;
 	sink->name = generation->name ? generation->name : generation->path;
 	sink->encoding = (struct encoding){ generation->order, sink->form.word_32 ? 32 : 64 };
@@ -147,7 +149,8 @@ static void place_record(struct generator *generator, struct item *item)
 	}
 	if (form->split)
 		generator->part = (uint32_t)(generator->record_count / form->split);
-	else if (form->mode == MODE_DIR && generator->record_count && item->number == RECORD_SAMPLE)
+	else if (sink_has_parts(&generator->sink) && generator->record_count &&
+		 item->number == RECORD_SAMPLE)
 		generator->part = 1;
 	item->origin.part = generator->part;
 	item->origin.packed = form->compression && item->number < RECORD_USER_TYPE_START;
@@ -176,6 +179,20 @@ static bool is_in_record(const struct form *form, const struct value *line)
 		feature_travels_in_pipe((uint64_t)feature_number_of(line)));
 }
 
+/* As convert does. The bytes of a feature that we cannot read would be nonsense in this order. */
+static bool drops_feature(const struct generator *generator, const struct value *given,
+			  const struct item *item, const struct item_context *context)
+{
+	const char *name = value_string_of(given, "name"), *reason;
+
+	if (!generator->recording.given_in_other_order || !value_has_kind(given, "feature"))
+		return false;
+	reason = reason_to_drop_feature(item, context);
+	if (reason)
+		warn_through(generator->generation.warn, "feature %s: %s", name, reason);
+	return reason;
+}
+
 static bool write_line(struct generator *generator, struct value *given, struct error *error)
 {
 	struct expected_lines *expected = generator->generation.expected;
@@ -193,6 +210,8 @@ static bool write_line(struct generator *generator, struct value *given, struct 
 	if (!item_encode(given, defaults, is_in_record(&generator->sink.form, given), &context,
 			 &generator->bytes, &item, &line, error))
 		return false;
+	if (drops_feature(generator, given, &item, &context))
+		return true;
 	/* A reader of the file would apply it to the records that are already written. */
 	if (generator->record_count && shapes_records(&item))
 		return fail(error, EX_DATAERR, "this feature must come before the first record");

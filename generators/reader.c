@@ -131,6 +131,11 @@ struct encoding reader_encoding(const struct reader *reader)
 	return reader->source.encoding;
 }
 
+const struct form *reader_form(const struct reader *reader)
+{
+	return &reader->source.form;
+}
+
 const struct recording *reader_recording(const struct reader *reader)
 {
 	return &reader->recording;

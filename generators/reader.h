@@ -8,6 +8,7 @@
 #ifndef GENERATORS_READER_H
 #define GENERATORS_READER_H
 
+#include "generators/container/form.h"
 #include "generators/format/line.h"
 #include "generators/format/recording.h"
 
@@ -26,6 +27,8 @@ void reader_skim_samples(struct reader *reader);
 void reader_only_kind(struct reader *reader, const char *kind);
 
 struct encoding reader_encoding(const struct reader *reader);
+/* As of the latest line, so unlike the "file" line it may tell of compression. */
+const struct form *reader_form(const struct reader *reader);
 /* As of the latest line. Its arrays may move with each call of reader_next(). */
 const struct recording *reader_recording(const struct reader *reader);
 /* How much has been read, from 0 to 1; 0 for a pipe. */

@@ -5,10 +5,15 @@
 matrix baselines: export B := $(B)
 RUN_MATRIX = set -f; BUILD='$(BUILD)' scripts/matrix $$B
 
-.PHONY: matrix baselines matrix-ci
+.PHONY: matrix native-twins baselines matrix-ci
 
 matrix: all
 	@$(RUN_MATRIX)
+	@$(if $(B),,tests/witness/native-twins)
+
+# What perf says of each twin on a machine of its own byte order. `make matrix` ends with it.
+native-twins:
+	@tests/witness/native-twins
 
 baselines: all
 	@$(RUN_MATRIX) --update

@@ -84,8 +84,16 @@ bool case_load(const struct test_case *test_case, struct loaded_case *loaded, st
 	if (!test_case->build(test_case, &loaded->listing, error) || !case_interpret(loaded, error))
 		return fail_within(error, "case %s", test_case->name);
 	/* A wildcard in the focus of a released case must not come to demand a new key. */
-	if (test_case->edition)
-		selection_keep_edition(&loaded->focus, test_case->edition);
+	if (!test_case->edition)
+		return true;
+	selection_keep_edition(&loaded->focus, test_case->edition);
+	/* A corrected case may name one. */
+	for_each_value(pattern, value_member(loaded->listing.lines[0], "focus")) {
+		const struct key *key = key_find((const char *)pattern->span.bytes);
+
+		if (key && key_is_field(key))
+			selection_mark(&loaded->focus, key, SELECTED);
+	}
 	return true;
 }
 
@@ -113,11 +121,16 @@ static bool visit_recording(const char *path, line_visitor *visit, void *context
 			    struct error *error)
 {
 	struct reader *reader = reader_open(path, NULL, error);
+	struct arena arena = { 0 };
 
 	if (!reader)
 		return false;
 	for (const struct line *line; (line = reader_next(reader));)
 		visit(context, line->value);
+	/* Only the records tell of their compression, so the "file" line comes again with that. */
+	if (reader_form(reader)->compression)
+		visit(context, form_line(reader_form(reader), &arena));
+	arena_release(&arena);
 	return reader_close(reader, error);
 }
 

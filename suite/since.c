@@ -84,7 +84,7 @@ static unsigned release_of_value(const struct key *key, const struct value *valu
 	return release;
 }
 
-static unsigned release_of_form(const struct value *object)
+static unsigned take_form(struct dating *dating, const struct value *object)
 {
 	static const unsigned by_compression[] = {
 		[COMPRESS_NONE] = RELEASE_FIRST,
@@ -96,12 +96,15 @@ static unsigned release_of_form(const struct value *object)
 	struct error error = { 0 };
 	struct form form;
 
-	/* The magic "PERFILE2" came with 3.4, and `perf record --threads` with 5.18. */
+	/* The magic "PERFILE2" came with 3.4, and the directory of `perf record --kcore` with 5.5.
+	 */
 	if (form_parse(&form, object, &arena, &error)) {
 		release = later(by_compression[form.compression],
 				form.legacy_magic ? RELEASE_FIRST : RELEASE(3, 4));
 		if (form.mode == MODE_DIR)
-			release = later(release, RELEASE(5, 18));
+			release = later(release, RELEASE(5, 5));
+		dating->piped = form.mode == MODE_PIPE;
+		dating->short_tracing_record = form_has_habit(&form, HABIT_SHORT_TRACING_RECORD);
 	}
 	arena_release(&arena);
 	return release;
@@ -110,17 +113,16 @@ static unsigned release_of_form(const struct value *object)
 void dating_take_line(struct dating *dating, const struct value *line)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	const struct value *form = value_member(line, "form");
-	const char *mode = value_string_of(form, "mode");
 	unsigned release;
 
 	pthread_once(&once, index_rows);
-	if (value_has_kind(line, "file")) {
-		dating->piped = mode && !strcmp(mode, "pipe");
-		release = release_of_form(form);
-	} else {
+	if (value_has_kind(line, "file"))
+		release = take_form(dating, value_member(line, "form"));
+	else
 		release = release_of_value(key_of_line(line), line);
-	}
+	/* 6.18 padded this record to 16 bytes. Late updates of 6.12 do so too. */
+	if (!dating->short_tracing_record && value_has_kind(line, "header_tracing_data"))
+		release = later(release, RELEASE(6, 18));
 	/* A pipe stream has had features only since 4.14. */
 	if (dating->piped && value_has_kind(line, "feature"))
 		release = later(release, RELEASE(4, 14));

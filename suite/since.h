@@ -18,7 +18,7 @@
 /* The release of a file, as far as its lines have been taken. Start with all zero. */
 struct dating {
 	unsigned release;
-	bool piped;
+	bool piped, short_tracing_record;
 };
 
 /* Takes an exact line, as the generator or the reader gives it, from the "file" line on. */

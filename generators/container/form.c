@@ -149,14 +149,15 @@ static bool check_combination(const struct form *form, struct error *error)
 bool form_parse(struct form *form, const struct value *object, struct arena *arena,
 		struct error *error)
 {
-	int mode, compression, magic;
+	int order, mode, compression, magic;
 
 	*form = (struct form){ 0 };
 	if (!check_keys(object,
-			NAMES("word", "mode", "compress", "frame", "split", "magic", "header",
-			      "data_offset", "attr_entry", "habits", "damage"),
+			NAMES("word", "order", "mode", "compress", "frame", "split", "magic",
+			      "header", "data_offset", "attr_entry", "habits", "damage"),
 			error) ||
 	    !parse_either(object, "word", 64, 32, &form->word_32, error) ||
+	    !parse_choice(object, "order", NAMES("le", "be"), &order, error) ||
 	    !parse_choice(object, "mode", mode_names, &mode, error) ||
 	    !parse_choice(object, "compress", compression_names, &compression, error) ||
 	    !parse_number(object, "frame", FRAME_SIZE_LIMIT, &form->frame, error) ||
@@ -170,6 +171,8 @@ bool form_parse(struct form *form, const struct value *object, struct arena *are
 	    !parse_habits(form, value_member(object, "habits"), error) ||
 	    !parse_all_damage(form, value_member(object, "damage"), arena, error))
 		return fail_within(error, "form");
+	form->has_order = value_member(object, "order");
+	form->order = (enum byte_order)order;
 	form->mode = (enum mode)mode;
 	form->compression = (enum compression)compression;
 	form->legacy_magic = magic;
@@ -205,6 +208,8 @@ struct value *form_line(const struct form *form, struct arena *arena)
 	struct value *object = value_add(arena, NULL, NULL, VALUE_OBJECT);
 
 	add_unless_zero(arena, object, "word", form->word_32 ? 32 : 0);
+	if (form->has_order)
+		value_add_string(arena, object, "order", order_name(form->order));
 	if (form->mode)
 		value_add_string(arena, object, "mode", mode_names[form->mode]);
 	if (form->compression)

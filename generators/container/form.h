@@ -3,6 +3,7 @@
 #ifndef GENERATORS_CONTAINER_FORM_H
 #define GENERATORS_CONTAINER_FORM_H
 
+#include "generators/format/bytes.h"
 #include "generators/format/habits.h"
 #include "generators/listing/value.h"
 
@@ -52,6 +53,10 @@ enum {
 
 struct form {
 	bool word_32;
+	/* The order of what the listing gives as bytes: stack dumps, and features that we cannot
+	 * read. */
+	bool has_order;
+	enum byte_order order;
 	enum mode mode;
 	enum compression compression;
 	uint64_t frame; /* unpacked bytes in each compressed record; 0 keeps records whole */

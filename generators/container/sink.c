@@ -307,9 +307,10 @@ bool sink_finish(struct sink *sink, struct error *error)
 	if (!begin_data(sink, error))
 		return false;
 	pack(sink, true);
-	/* perf refuses a directory that has no part. */
-	if (sink->form.mode == MODE_DIR && !((sink->part_number || begin_part(sink, 1, error)) &&
-					     output_close(&sink->part, error)))
+	/* perf refuses a directory that announces parts and has none. */
+	if (sink_has_parts(sink) && !sink->part_number && !begin_part(sink, 1, error))
+		return false;
+	if (sink->part_number && !output_close(&sink->part, error))
 		return false;
 	if (sink->sections[SECTION_DATA].offset)
 		end_section(sink, SECTION_DATA);

@@ -37,6 +37,13 @@ struct sink {
 	uint64_t unpacked_offset;
 };
 
+/* perf opens "data.N" only if the dir_format feature says so. `perf record --kcore` leaves it out.
+ */
+static inline bool sink_has_parts(const struct sink *sink)
+{
+	return sink->form.mode == MODE_DIR && sink->features[FEATURE_DIR_FORMAT].present;
+}
+
 bool sink_open(struct sink *sink, struct error *error);
 /*
  * A record goes where its origin's `part` and `packed` say, and its offset is

@@ -20,11 +20,19 @@ static void note_habits(struct survey *survey, const struct item *item)
 	const struct item_context context = { .encoding = survey->source->encoding,
 					      .recording = &survey->recording,
 					      .arena = &survey->arena };
+	int64_t feature = item_feature_number(item, context.encoding.order);
+	struct form *form = &survey->source->form;
 	struct error error;
 	struct line line;
 
-	if (item_decode(item, &context, true, &line, &error) == FIT_EXACT)
-		survey->source->form.habits |= line.habits;
+	if (item_decode(item, &context, feature != FEATURE_NRCPUS, &line, &error) == FIT_EXACT) {
+		form->habits |= line.habits;
+		/* The layout of cpu_topology depends on it. */
+		if (feature == FEATURE_NRCPUS)
+			recording_learn(&survey->recording, line.value);
+	}
+	if (feature >= 0 && reason_to_drop_feature(item, &context))
+		form->has_order = true;
 	arena_reset(&survey->arena);
 }
 
@@ -67,6 +75,27 @@ static void survey_features(struct survey *survey)
 	}
 }
 
+static void note_attr(struct source *source, struct span attr)
+{
+	if (attr.size >= ATTR_SIZE_FIRST &&
+	    load_u64(attr.bytes + ATTR_SAMPLE_TYPE_OFFSET, source->encoding.order) &
+		    SAMPLE_STACK_USER)
+		source->form.has_order = true;
+}
+
+static void survey_attrs(struct source *source)
+{
+	const struct header *header = &source->header;
+	struct span bytes;
+
+	for (uint64_t at = 0;
+	     at < header->attrs.size &&
+	     peek_extent(source, (struct extent){ header->attrs.offset + at, ATTR_SIZE_FIRST },
+			 &bytes);
+	     at += header->attr_entry_size)
+		note_attr(source, bytes);
+}
+
 static void note_record(struct survey *survey, const struct item *item)
 {
 	struct form *form = &survey->source->form;
@@ -76,6 +105,9 @@ static void note_record(struct survey *survey, const struct item *item)
 		note_habits(survey, item);
 	else if (item->bytes.size % 8)
 		form->habits |= habit_bit(HABIT_UNPADDED_RECORDS);
+	if (item->number == RECORD_HEADER_ATTR)
+		note_attr(survey->source, (struct span){ item->bytes.bytes + RECORD_HEADER_SIZE,
+							 item->bytes.size - RECORD_HEADER_SIZE });
 	if (item->number == RECORD_HEADER_FEATURE && form->mode != MODE_PIPE)
 		form->habits |= habit_bit(HABIT_FEATURE_RECORDS);
 }
@@ -152,14 +184,17 @@ void source_survey(struct source *source)
 	struct survey survey = { .source = source };
 	struct span bytes;
 
+	source->form.order = source->encoding.order;
 	if (source->form.mode == MODE_PIPE) {
 		survey_records(&survey, RECORDS_SURVEY_LIMIT);
 	} else {
+		survey_attrs(source);
 		survey_attr_entry(source);
 		survey_sections(source);
 		survey_features(&survey);
 		if (peek_extent(source, (struct extent){ data.offset, 0 }, &bytes))
 			survey_records(&survey, MIN(data.size, RECORDS_SURVEY_LIMIT));
 	}
+	recording_release(&survey.recording);
 	arena_release(&survey.arena);
 }

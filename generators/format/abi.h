@@ -46,6 +46,11 @@ enum branch_sample_bit {
 	SAMPLE_BRANCH_COUNTERS = 1 << 19,
 };
 
+enum regs_abi {
+	REGS_ABI_32 = 1,
+	REGS_ABI_MASK = 3, /* the bits that tell the word size */
+};
+
 enum misc_bit {
 	MISC_USER = 2,
 	MISC_MAP_INCOMPLETE = 1 << 12, /* perf gave up reading /proc at this mapping */
@@ -57,6 +62,9 @@ enum misc_bit {
 enum record_type {
 	RECORD_COMM = 3,
 	RECORD_SAMPLE = 9,
+	RECORD_KSYMBOL = 17,
+	RECORD_BPF_EVENT = 18,
+	RECORD_TEXT_POKE = 20,
 	RECORD_USER_TYPE_START = 64,
 	RECORD_HEADER_ATTR = 64,
 	RECORD_HEADER_TRACING_DATA = 66,
@@ -78,8 +86,10 @@ enum event_update_type {
 
 enum feature_number {
 	FEATURE_BUILD_ID = 2,
+	FEATURE_NRCPUS = 7,
 	FEATURE_GROUP_DESC = 17,
 	FEATURE_AUXTRACE = 18,
+	FEATURE_DIR_FORMAT = 24,
 	FEATURE_COMPRESSED = 27,
 	FEATURE_CPU_PMU_CAPS = 28,
 	FEATURE_PMU_CAPS = 31,
@@ -95,6 +105,7 @@ enum {
 
 enum {
 	ATTR_SIZE_OFFSET = 4,
+	ATTR_SAMPLE_TYPE_OFFSET = 24,
 	ATTR_SIZE_FIRST = 64, /* what a size of 0 stands for */
 	ATTR_SIZE_LATEST = 144,
 	ATTR_SIZE_LIMIT = 4096,

@@ -49,11 +49,10 @@ static inline uint64_t move_bitfields(const struct packed_word *layout, uint64_t
 /* The stored word, with nothing listed yet. */
 uint64_t code_packed_word(struct codec *codec, const struct packed_word *layout);
 
-/* Each field is a key of its own. Inline for the same reason. */
-static inline void code_bitfields(struct codec *codec, const struct packed_word *layout)
+/* Lists each field of the word at `offset` as a key of its own. Inline for the same reason. */
+static inline void list_bitfields(struct codec *codec, const struct packed_word *layout,
+				  uint32_t offset, uint64_t word)
 {
-	uint32_t offset = (uint32_t)codec->at;
-	uint64_t word = code_packed_word(codec, layout);
 	enum byte_order order = codec->encoding.order;
 	struct value *members;
 	unsigned before = 0;
@@ -76,6 +75,13 @@ static inline void code_bitfields(struct codec *codec, const struct packed_word 
 		};
 		before += width;
 	}
+}
+
+static inline void code_bitfields(struct codec *codec, const struct packed_word *layout)
+{
+	uint32_t offset = (uint32_t)codec->at;
+
+	list_bitfields(codec, layout, offset, code_packed_word(codec, layout));
 }
 
 /* The word is one number, with its fields where little-endian has them. */

@@ -44,9 +44,49 @@ void branch_stack_get(const struct branch_stack *stack, size_t index, struct bra
 			load_u64(stack->counter_words + index * COUNTER_WORD_SIZE, order);
 }
 
+struct value branch_widen_reserved(const struct value *branch)
+{
+	const struct value *flag = value_member(branch, "not_taken");
+	struct value wide = *value_member(branch, "reserved");
+
+	if (flag->place.shift < wide.place.shift) {
+		wide.number = wide.number << 1 | flag->number;
+		wide.place.shift--;
+	} else {
+		wide.number |= flag->number << wide.place.width;
+	}
+	wide.place.width++;
+	return wide;
+}
+
+/*
+ * A listing from before not_taken was a key gives little-endian bits 33 to 63 as `reserved`.
+ * So the word is made as little-endian has it, and then its fields are moved.
+ */
+static uint64_t code_earlier_flag_word(struct codec *codec)
+{
+	uint64_t word = 0;
+	unsigned before = 0;
+
+	for (enum branch_flag flag = 0; flag < BRANCH_NOT_TAKEN; flag++) {
+		word |= given_number(codec, branch_flag_name(flag), branch_flag_width(flag))
+			<< before;
+		before += branch_flag_width(flag);
+	}
+	word |= given_number(codec, "reserved", 64 - before) << before;
+	return code_derived(
+		codec, "reserved", 8,
+		move_bitfields(&branch_flag_word, word, ORDER_LE, codec->encoding.order));
+}
+
 static void code_flags(struct codec *codec)
 {
-	code_bitfields(codec, &branch_flag_word);
+	uint32_t offset = (uint32_t)codec->at;
+
+	list_bitfields(codec, &branch_flag_word, offset,
+		       reading(codec) || given_peek(codec, "not_taken") ?
+			       code_packed_word(codec, &branch_flag_word) :
+			       code_earlier_flag_word(codec));
 }
 
 static const struct field *const entry_fields =

@@ -3,8 +3,9 @@
 #define GENERATORS_FORMAT_BRANCH_H
 
 #include "generators/format/bytes.h"
+#include "generators/listing/value.h"
 
-/* In the order that struct perf_branch_entry declares them. */
+/* In the order of their declaration. perf's own header has not_taken, and the kernel's does not. */
 enum branch_flag {
 	BRANCH_MISPRED,
 	BRANCH_PREDICTED,
@@ -15,6 +16,7 @@ enum branch_flag {
 	BRANCH_SPEC,
 	BRANCH_NEW_TYPE,
 	BRANCH_PRIV,
+	BRANCH_NOT_TAKEN,
 	BRANCH_RESERVED,
 	BRANCH_FLAG_COUNT,
 };
@@ -41,6 +43,12 @@ struct counter_geometry {
 /* Entry 0 is the newest. */
 void branch_stack_get(const struct branch_stack *stack, size_t index, struct branch *branch);
 uint64_t branch_counter(uint64_t counter_word, struct counter_geometry geometry, unsigned slot);
+
+/*
+ * By the kernel's header, `reserved` has 31 bits, of which not_taken is the lowest on little-endian
+ * and the highest on big-endian. This gives that field of an exact branch, with its place.
+ */
+struct value branch_widen_reserved(const struct value *branch);
 
 const char *branch_flag_name(enum branch_flag flag);
 unsigned branch_flag_width(enum branch_flag flag);

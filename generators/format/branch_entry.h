@@ -11,11 +11,12 @@ enum {
 };
 
 static const struct bitfield branch_flag_fields[BRANCH_FLAG_COUNT] = {
-	[BRANCH_MISPRED] = { "mispred", 1 }, [BRANCH_PREDICTED] = { "predicted", 1 },
-	[BRANCH_IN_TX] = { "in_tx", 1 },     [BRANCH_ABORT] = { "abort", 1 },
-	[BRANCH_CYCLES] = { "cycles", 16 },  [BRANCH_TYPE] = { "type", 4 },
-	[BRANCH_SPEC] = { "spec", 2 },	     [BRANCH_NEW_TYPE] = { "new_type", 4 },
-	[BRANCH_PRIV] = { "priv", 3 },	     [BRANCH_RESERVED] = { "reserved", 31 },
+	[BRANCH_MISPRED] = { "mispred", 1 },	[BRANCH_PREDICTED] = { "predicted", 1 },
+	[BRANCH_IN_TX] = { "in_tx", 1 },	[BRANCH_ABORT] = { "abort", 1 },
+	[BRANCH_CYCLES] = { "cycles", 16 },	[BRANCH_TYPE] = { "type", 4 },
+	[BRANCH_SPEC] = { "spec", 2 },		[BRANCH_NEW_TYPE] = { "new_type", 4 },
+	[BRANCH_PRIV] = { "priv", 3 },		[BRANCH_NOT_TAKEN] = { "not_taken", 1 },
+	[BRANCH_RESERVED] = { "reserved", 30 },
 };
 
 static const struct packed_word branch_flag_word = { branch_flag_fields, BRANCH_FLAG_COUNT, 64,

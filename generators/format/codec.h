@@ -13,7 +13,7 @@
 #define GENERATORS_FORMAT_CODEC_H
 
 #include "generators/format/habits.h"
-#include "generators/format/recording.h"
+#include "generators/format/item.h"
 
 enum codec_source {
 	FROM_BYTES,
@@ -57,7 +57,7 @@ struct codec {
 	size_t end;
 	uint8_t *copy; /* of `in`, whose numbers are rewritten in `target`; may be NULL */
 	struct encoding target;
-	bool keep_contents; /* tracing data, payloads and stack dumps are copied as they are */
+	enum contents contents;
 	unsigned unordered; /* enum unordered: contents that could not be reordered */
 
 	struct buffer *out; /* holds only this item */
@@ -68,7 +68,8 @@ struct codec {
 	const struct recording *recording;
 	const struct event *event;
 	uint64_t misc;
-	uint64_t time; /* of a sample */
+	uint64_t time;	   /* of a sample */
+	uint64_t user_abi; /* of its registers, which tells the word size of its task */
 	size_t ids_at;
 	size_t bits_listed;    /* of all bitmaps so far */
 	size_t record_size;    /* without a payload that follows the record */
@@ -118,7 +119,8 @@ static inline bool has_habit(struct codec *codec, enum habit habit, bool seen)
 /* Whether the bytes that describe the recorded machine are to change their order too. */
 static inline bool reorders_contents(const struct codec *codec)
 {
-	return codec->copy && codec->encoding.order != codec->target.order && !codec->keep_contents;
+	return codec->copy && codec->encoding.order != codec->target.order &&
+	       codec->contents != CONTENTS_KEPT;
 }
 
 /* Of the bytes that are read. */

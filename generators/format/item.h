@@ -78,13 +78,31 @@ struct reordering {
 	unsigned unordered; /* enum unordered */
 };
 
-/*
- * Rewrites `copy`, which holds the item's bytes, in another encoding. Its size stays. With
- * `keep_contents`, so do tracing data, payloads and stack dumps.
- */
+/* What a change of byte order does to tracing data, payloads and stack dumps. */
+enum contents {
+	CONTENTS_REORDERED,
+	CONTENTS_KEPT,
+	CONTENTS_WITHOUT_STACKS, /* reordered, but stack dumps become zeros */
+};
+
+/* Rewrites `copy`, which holds the item's bytes, in another encoding. It may be NULL. */
 struct reordering item_reorder(const struct item *item, const struct item_context *context,
-			       struct encoding target, bool keep_contents, uint8_t *copy,
+			       struct encoding target, enum contents contents, uint8_t *copy,
 			       struct error *error);
+
+/* Why a feature has no place in a file of the other byte order; NULL if it has one. */
+static inline const char *reason_to_drop_reordered(struct reordering result)
+{
+	return result.fit == FIT_UNKNOWN || result.opaque ?
+		       "dropped, since its byte order cannot be changed" :
+		       NULL;
+}
+
+/* The same, from the feature itself. */
+const char *reason_to_drop_feature(const struct item *item, const struct item_context *context);
+
+/* Swaps the words of a stack dump. `abi` is that of the sample's user registers, or 0. */
+void reorder_stack_dump(uint8_t *to, const uint8_t *from, size_t size, uint64_t abi);
 
 /* Whether an attr or a feature was stored in the other byte order than its file's. */
 bool item_fits_other_order(const struct item *item, const struct item_context *context);

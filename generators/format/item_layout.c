@@ -90,6 +90,13 @@ static void code_record(struct codec *codec, const struct layout *layout, uint32
 	bool trailer = layout && type < RECORD_USER_TYPE_START && type != RECORD_SAMPLE;
 
 	code_header(codec, type, !layout, true);
+	if (trailer && reading(codec)) {
+		size_t body_end = side_band_body_end((struct span){ codec->in, codec->end }, type,
+						     codec->encoding.order);
+
+		if (body_end)
+			leave_out_stale_bytes(codec, body_end);
+	}
 	if (trailer)
 		begin_sample_id(codec);
 	if (layout) {

@@ -29,7 +29,7 @@ struct pass {
 	bool tree;
 	uint8_t *copy;
 	struct encoding target;
-	bool keep_contents;
+	enum contents contents;
 	struct error *error;
 };
 
@@ -41,7 +41,7 @@ static inline void read_as(struct codec *codec, const struct pass *pass,
 	codec->end = pass->item->bytes.size;
 	codec->copy = pass->copy;
 	codec->target = pass->target;
-	codec->keep_contents = pass->keep_contents;
+	codec->contents = pass->contents;
 	codec->bare_empty_stack = bare_empty_stack;
 	if (pass->tree)
 		codec->frame->made =
@@ -146,11 +146,11 @@ enum fit item_decode(const struct item *item, const struct item_context *context
 }
 
 struct reordering item_reorder(const struct item *item, const struct item_context *context,
-			       struct encoding target, bool keep_contents, uint8_t *copy,
+			       struct encoding target, enum contents contents, uint8_t *copy,
 			       struct error *error)
 {
 	struct item_layout item_layout = layout_of_item(item, context->encoding.order);
-	struct pass pass = { item, context, false, copy, target, keep_contents, error };
+	struct pass pass = { item, context, false, copy, target, contents, error };
 	struct codec codec;
 	enum fit fit = read_item(&codec, &pass, &item_layout);
 
@@ -164,4 +164,12 @@ struct reordering item_reorder(const struct item *item, const struct item_contex
 		fit = FIT_EXACT;
 	}
 	return (struct reordering){ .fit = fit };
+}
+
+const char *reason_to_drop_feature(const struct item *item, const struct item_context *context)
+{
+	struct error unheard;
+
+	return reason_to_drop_reordered(
+		item_reorder(item, context, context->encoding, CONTENTS_KEPT, NULL, &unheard));
 }

@@ -73,3 +73,31 @@ const struct layout *kernel_record_layout(uint32_t type)
 {
 	return type < ARRAY_SIZE(layouts) && layouts[type].name ? &layouts[type] : NULL;
 }
+
+size_t side_band_body_end(struct span record, uint32_t type, enum byte_order order)
+{
+	enum {
+		FIXED_END = 24, /* of a bpf_event, and of what comes before a ksymbol's name */
+		POKE_LENGTHS = 16,
+		POKE_BYTES = 20,
+	};
+
+	if (record.size < FIXED_END)
+		return 0;
+	switch (type) {
+	case RECORD_BPF_EVENT:
+		return FIXED_END;
+	case RECORD_KSYMBOL:
+		return align_up(FIXED_END + 1 +
+					strnlen((const char *)record.bytes + FIXED_END,
+						record.size - FIXED_END),
+				8);
+	case RECORD_TEXT_POKE:
+		return align_up(
+			POKE_BYTES + (size_t)load_integer(record.bytes + POKE_LENGTHS, 2, order) +
+				(size_t)load_integer(record.bytes + POKE_LENGTHS + 2, 2, order),
+			8);
+	default:
+		return 0;
+	}
+}

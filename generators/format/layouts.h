@@ -22,6 +22,11 @@ bool feature_travels_in_pipe(uint64_t number);
  */
 extern const struct layout end_mark_layout;
 
+/* kernel_records.c */
+
+/* Where the body ends, in a record that a kernel may give too large a size; 0 for any other. */
+size_t side_band_body_end(struct span record, uint32_t type, enum byte_order order);
+
 /* attr.c */
 
 /* `stored` is the room that the container gives it; 0 means as much as its size says. */
@@ -38,6 +43,8 @@ void code_read_values(struct codec *codec, const char *key);
 /* These two go around the body of a kernel record. The first finds its event. */
 void begin_sample_id(struct codec *codec);
 void code_sample_id(struct codec *codec);
+/* Ends the record that is read after its trailer, if that follows `body_end` and is not last. */
+void leave_out_stale_bytes(struct codec *codec, size_t body_end);
 /* For the bytes from `start` up to here, which no layout describes. */
 void note_unordered(struct codec *codec, size_t start, enum unordered what);
 /* Of the trailer, had the record one. */

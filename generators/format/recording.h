@@ -38,6 +38,7 @@ struct recording {
 	bool geometry_settled;
 	uint32_t cpu_count;
 	unsigned habits;	     /* to write with; the generator sets them */
+	bool given_in_other_order;   /* the listing's bytes are not in the order that is written */
 	struct tracing_data tracing; /* the latest, with its tracepoints sorted by id */
 	struct event_id *ids;	     /* a hash table */
 	size_t id_count, id_capacity;

@@ -37,17 +37,22 @@ static void code_read(struct codec *codec)
 	code_read_values(codec, "read");
 }
 
-static void code_registers(struct codec *codec, const char *key, uint64_t mask)
+/* Returns their ABI. */
+static uint64_t code_registers(struct codec *codec, const char *key, uint64_t mask)
 {
+	uint64_t abi;
+
 	codec_enter_object(codec, key);
-	if (applies(codec, code_number(codec, "abi", 8)))
+	abi = code_number(codec, "abi", 8);
+	if (applies(codec, abi))
 		code_array(codec, "regs", (size_t)__builtin_popcountll(mask), FIELDS(U64(NULL)), 0);
 	codec_leave(codec);
+	return abi;
 }
 
 static void code_regs_user(struct codec *codec)
 {
-	code_registers(codec, "regs_user", codec->event->sample_regs_user);
+	codec->user_abi = code_registers(codec, "regs_user", codec->event->sample_regs_user);
 }
 
 static void code_regs_intr(struct codec *codec)
@@ -55,15 +60,30 @@ static void code_regs_intr(struct codec *codec)
 	code_registers(codec, "regs_intr", codec->event->sample_regs_intr);
 }
 
-/* perf swaps a foreign stack dump in words of 8 bytes, and its unwinders count on that. */
+/* An unwinder reads a stack in the words of its task, which may be narrower than the kernel's. */
+void reorder_stack_dump(uint8_t *to, const uint8_t *from, size_t size, uint64_t abi)
+{
+	swap_integers(to, from, size, (abi & REGS_ABI_MASK) == REGS_ABI_32 ? 4 : 8);
+}
+
 static void code_stack_user(struct codec *codec)
 {
 	size_t start = codec->at + 8, size;
+	struct span given;
 
 	codec_enter_object(codec, "stack_user");
-	size = code_blob(codec, "data", 8);
-	if (size && reorders_contents(codec))
-		swap_integers(codec->copy + start, codec->in + start, size, 8);
+	given = given_bytes(codec, "data");
+	if (given.size && codec->recording->given_in_other_order) {
+		uint8_t *swapped = arena_copy(codec->arena, given.bytes, given.size);
+
+		reorder_stack_dump(swapped, given.bytes, given.size, codec->user_abi);
+		given.bytes = swapped;
+	}
+	size = code_given_blob(codec, "data", 8, given);
+	if (size && codec->contents == CONTENTS_WITHOUT_STACKS)
+		memset(codec->copy + start, 0, size);
+	else if (size && reorders_contents(codec))
+		reorder_stack_dump(codec->copy + start, codec->in + start, size, codec->user_abi);
 	if (applies(codec, size))
 		code_number(codec, "dyn_size", 8);
 	codec_leave(codec);
@@ -277,6 +297,41 @@ void code_sample(struct codec *codec)
 size_t sample_id_size(const struct event *event)
 {
 	return least_size(trailer_fields, event->sample_type);
+}
+
+/* Whether a trailer of this size follows the body, by the id that it would hold. */
+static bool trailer_fits(const struct codec *codec, size_t body_end, size_t size)
+{
+	const struct recording *recording = codec->recording;
+	const struct event *event = recording->events;
+	struct id_place place = id_place_of(event, true);
+
+	if (recording->event_count > 1 && place.key && place.distance <= size)
+		event = recording_event_by_id(recording,
+					      load_u64(codec->in + body_end + size - place.distance,
+						       codec->encoding.order));
+	return event && event->sample_id_all && sample_id_size(event) == size;
+}
+
+/*
+ * While several sessions ask for them, kernels add the size of each session's trailer to that of
+ * a KSYMBOL, BPF_EVENT or TEXT_POKE record. Our trailer still follows the body, and the rest is
+ * whatever the ring buffer held. If only zeros lie before the last bytes, those are the trailer.
+ */
+void leave_out_stale_bytes(struct codec *codec, size_t body_end)
+{
+	const size_t longest = least_size(trailer_fields, UINT64_MAX);
+
+	if (!codec->recording->event_count)
+		return;
+	for (size_t size = 0; size <= longest && body_end + size < codec->end; size += 8) {
+		struct span before_last = { codec->in + body_end, codec->end - size - body_end };
+
+		if (trailer_fits(codec, body_end, size) && !span_is_zero(before_last)) {
+			codec->end = body_end + size;
+			return;
+		}
+	}
 }
 
 void begin_sample_id(struct codec *codec)

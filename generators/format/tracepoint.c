@@ -72,7 +72,7 @@ static bool parse_number(struct span text, const char *label, uint16_t *number)
 	return true;
 }
 
-/* Only these types have their brackets before the field's name. */
+/* Only these types may have their brackets before the field's name. */
 static bool is_location(struct span type)
 {
 	return take_label(&type, "__data_loc ") || take_label(&type, "__rel_loc ");
@@ -208,7 +208,9 @@ bool tracepoint_parse(struct tracepoint *tracepoint, struct span text, size_t lo
 
 static void print_field(struct buffer *out, const struct trace_field *field)
 {
-	int length = (int)strcspn(field->type, is_location(span_of_string(field->type)) ? "" : "[");
+	/* The kernel keeps the brackets with the type of a __data_loc, but not of a __rel_loc. */
+	struct span type = span_of_string(field->type);
+	int length = (int)strcspn(field->type, take_label(&type, "__data_loc ") ? "" : "[");
 
 	buffer_printf(out, "\tfield:%.*s %s%s;\toffset:%u;\tsize:%u;\tsigned:%d;\n", length,
 		      field->type, field->name, field->type + length, field->offset, field->size,

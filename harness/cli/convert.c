@@ -53,7 +53,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.order = destination->order,
 		.word = destination->word,
 		.drop_unknown = settings->drop_unknown,
-		.keep_bytes = settings->keep_bytes,
+		.contents = settings->keep_bytes ? CONTENTS_KEPT : CONTENTS_REORDERED,
 		.warn = print_warning,
 		.progress = progress_show_fraction,
 	};

@@ -344,6 +344,7 @@ const struct hypothesis hypotheses[MISTAKE_COUNT] = {
 	[LAYOUT_BEFORE_4_3] = OLD_LAYOUT("4.3", 4, "abort"),
 	[LAYOUT_BEFORE_4_14] = OLD_LAYOUT("4.14", 20, "cycles"),
 	[LAYOUT_BEFORE_6_1] = OLD_LAYOUT("6.1", 24, "type"),
+	[LAYOUT_BEFORE_6_15] = OLD_LAYOUT("6.15", 33, "priv"),
 	[PARTS_FROM_WRONG_END] = { "parts-from-wrong-end", from_other_end, 0, PACKING_PART,
 				   WORD_WIDE,
 				   .statement =

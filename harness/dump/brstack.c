@@ -12,7 +12,6 @@ enum {
 	SORT_MEMORY = 6 << 20,
 	SAMPLES_IN_A_STRETCH = 256,
 	EXTENDED_TYPE = 15,
-	NOT_TAKEN = 1, /* in `reserved`, from which Linux has since carved it */
 };
 
 /* Of one size, so that copying any of them is a few moves. */
@@ -89,7 +88,7 @@ static ALWAYS_INLINE uint8_t *put_entry(uint8_t *to, const struct branch *branch
 					enum brstack_generation generation)
 {
 	const uint32_t *flags = branch->flags;
-	bool not_taken = generation >= BRSTACK_7_2 && flags[BRANCH_RESERVED] & NOT_TAKEN;
+	bool not_taken = generation >= BRSTACK_7_2 && flags[BRANCH_NOT_TAKEN];
 	/* perf calls a branch that was not taken mispredicted, unless it is marked predicted. */
 	bool missed = flags[BRANCH_MISPRED] | not_taken;
 

@@ -51,9 +51,9 @@ static void add_header(struct csv *csv, const struct recording *recording, struc
 		return;
 	csv->has_header = true;
 	buffer_add_string(out, "sample,event,time,branch,from,to");
-	for (enum branch_flag flag = 0; flag < BRANCH_FLAG_COUNT; flag++)
+	for (enum branch_flag flag = 0; flag < BRANCH_NOT_TAKEN; flag++)
 		buffer_printf(out, ",%s", branch_flag_name(flag));
-	buffer_add_string(out, ",counter_word");
+	buffer_add_string(out, ",reserved,counter_word");
 	for (size_t i = 0; recording->geometry.count && i < recording->event_count; i++) {
 		if (!event_counts_branches(&recording->events[i]))
 			continue;
@@ -75,8 +75,10 @@ static void add_branch_cells(struct buffer *out, const struct branch *branch, bo
 	buffer_add_hex(out, branch->from);
 	buffer_add_char(out, ',');
 	buffer_add_hex(out, branch->to);
-	for (enum branch_flag flag = 0; flag < BRANCH_FLAG_COUNT; flag++)
+	for (enum branch_flag flag = 0; flag < BRANCH_NOT_TAKEN; flag++)
 		add_number_cell(out, branch->flags[flag]);
+	/* Scripts count on the columns, so not_taken stays the lowest bit of this one. */
+	add_number_cell(out, branch->flags[BRANCH_RESERVED] << 1 | branch->flags[BRANCH_NOT_TAKEN]);
 	buffer_add_char(out, ',');
 	if (has_word)
 		buffer_add_hex(out, branch->counter_word);

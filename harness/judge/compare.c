@@ -232,6 +232,16 @@ static void look_for_surplus(struct walk *walk, const struct step *at, const str
 	}
 }
 
+/* A decoder that does not know not_taken has that bit in `reserved`, as the kernel's header does.
+ */
+static bool means_kernel_reserved(const struct value *member, const struct value *given,
+				  const struct value *branch)
+{
+	return given && given != member &&
+	       member->place.width == branch_flag_width(BRANCH_RESERVED) &&
+	       !strcmp(member->key, "reserved") && !value_member(branch, "not_taken");
+}
+
 static void compare_object(struct walk *walk, const struct step *at, const struct value *expected,
 			   const struct value *got)
 {
@@ -243,8 +253,13 @@ static void compare_object(struct walk *walk, const struct step *at, const struc
 		const struct value *given = find_member(got, member->key, &next_member);
 
 		/* "kind" and a feature's "name" have no key: they chose the line. */
-		if (step.key)
+		if (step.key && means_kernel_reserved(member, given, got)) {
+			struct value wide = branch_widen_reserved(expected);
+
+			compare_value(walk, &step, &wide, given);
+		} else if (step.key) {
 			compare_value(walk, &step, member, given);
+		}
 	}
 	if (got != expected)
 		look_for_surplus(walk, at, expected, got);

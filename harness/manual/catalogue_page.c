@@ -18,7 +18,8 @@ static const char introduction[] =
 	"damaged files.\n"
 	"\n"
 	"The *native* twin is the one in the byte order of the machine that reads it, and the other is *foreign*. Paths of perf\n"
-	"are within `tools/perf/`. Each command shows a small case, from the root of this repository after `make`.\n"
+	"are within `tools/perf/`, unless they start with `tools/`.\n"
+	"Each command shows a small case, from the root of this repository after `make`.\n"
 	"`make catalogue` writes this page from `suite/catalogue/`: see [matrix.md](matrix.md).\n"
 	"\n";
 

@@ -4,10 +4,11 @@
 #include <sys/stat.h>
 
 #include "generators/base/output.h"
+#include "generators/base/staging.h"
 #include "generators/container/parts.h"
 #include "generators/convert.h"
 #include "generators/reader.h"
-#include "suite/since.h"
+#include "suite/case.h"
 
 bool recording_check(const char *recording, warning_handler *warn, progress_handler *progress,
 		     struct error *error)
@@ -32,15 +33,7 @@ bool recording_check(const char *recording, warning_handler *warn, progress_hand
 
 bool recording_find_release(const char *recording, unsigned *release, struct error *error)
 {
-	struct dating dating = { 0 };
-	struct reader *reader = reader_open(recording, NULL, error);
-
-	if (!reader)
-		return false;
-	for (const struct line *line; (line = reader_next(reader));)
-		dating_take_line(&dating, line->value);
-	*release = dating.release;
-	return reader_close(reader, error);
+	return case_since(&(struct loaded_case){ .recording = recording }, release, error);
 }
 
 bool recording_copy(const char *from, const char *to, struct error *error)
@@ -65,26 +58,72 @@ bool recording_copy(const char *from, const char *to, struct error *error)
 	return ok;
 }
 
-bool recording_write_twin(const char *recording, enum byte_order order, const char *path,
-			  warning_handler *warn, progress_handler *progress, struct error *error)
+static bool find_encoding(const char *recording, struct encoding *encoding, struct error *error)
 {
-	const struct conversion conversion = {
-		.input = recording,
-		.path = path,
-		.order = order,
-		.drop_unknown = true,
-		.warn = warn,
-		.progress = progress,
-	};
 	struct reader *reader = reader_open(recording, NULL, error);
-	enum byte_order own;
 
 	if (!reader)
 		return false;
-	own = reader_encoding(reader).order;
-	if (progress && order == own)
-		progress("Copying", 0);
-	return reader_close(reader, error) &&
-	       (order == own ? recording_copy(recording, path, error) :
-			       convert_recording(&conversion, error));
+	*encoding = reader_encoding(reader);
+	return reader_close(reader, error);
+}
+
+/* The twin in the recording's own order is not written if its path is NULL. */
+static bool convert_both_ways(const struct twin_request *request, struct encoding own,
+			      const char *const paths[ORDER_COUNT], struct error *error)
+{
+	const enum byte_order other = other_order(own.order);
+	const struct conversion there = {
+		.input = request->recording,
+		.path = paths[other],
+		.order = other,
+		.drop_unknown = true,
+		.drop_ambiguous = true,
+		.contents = request->clear_stacks ? CONTENTS_WITHOUT_STACKS : CONTENTS_REORDERED,
+		.warn = request->warn,
+		.progress = request->progress,
+	};
+	/* A little-endian file does not tell its word size, so the way back must be told. */
+	const struct conversion back = {
+		.input = paths[other],
+		.path = paths[own.order],
+		.order = own.order,
+		.word = own.word,
+		.drop_unknown = true,
+		.progress = request->progress,
+	};
+
+	return convert_recording(&there, error) && (!back.path || convert_recording(&back, error));
+}
+
+bool recording_write_twins(const struct twin_request *request, const char *const paths[ORDER_COUNT],
+			   struct error *error)
+{
+	struct encoding own;
+
+	for_each_order(order)
+		remove_tree(paths[order]);
+	return find_encoding(request->recording, &own, error) &&
+	       convert_both_ways(request, own, paths, error);
+}
+
+bool recording_write_twin(const char *recording, enum byte_order order, const char *path,
+			  warning_handler *warn, progress_handler *progress, struct error *error)
+{
+	const struct twin_request request = { recording, .warn = warn, .progress = progress };
+	const char *paths[ORDER_COUNT] = { NULL };
+	struct encoding own;
+	char *between;
+	bool ok;
+
+	if (!find_encoding(recording, &own, error))
+		return false;
+	paths[order] = path;
+	if (order != own.order)
+		return convert_both_ways(&request, own, paths, error);
+	paths[other_order(order)] = between = xasprintf("%s.other", path);
+	ok = convert_both_ways(&request, own, paths, error);
+	remove_tree(between);
+	free(between);
+	return ok;
 }

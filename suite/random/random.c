@@ -294,6 +294,14 @@ static void settle_cpu_range(struct node map)
 	set(map, "end_cpu", MAX(start, end));
 }
 
+/* No mapping wraps around the end of the address space, and a debug build of perf asserts that. */
+static void settle_symbol(struct node symbol)
+{
+	uint64_t start = value_number_of(symbol.value, "addr");
+
+	set(symbol, "addr", MIN(start, UINT64_MAX - value_number_of(symbol.value, "len")));
+}
+
 static bool add_record(struct maker *maker, const struct key *key)
 {
 	unsigned index = (unsigned)(roll(&maker->dice) % maker->recording.event_count);
@@ -315,6 +323,8 @@ static bool add_record(struct maker *maker, const struct key *key)
 	}
 	if (!maker->wild && key == key_find("cpu_map"))
 		settle_cpu_range(record);
+	if (!maker->wild && key == key_find("ksymbol"))
+		settle_symbol(record);
 	if (key == key_find("mmap2") && one_in(&maker->dice, 2))
 		set(record, "misc", MISC_USER | MISC_MMAP_BUILD_ID);
 	return keep(maker, key, record);

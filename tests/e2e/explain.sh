@@ -22,9 +22,9 @@ assert_status 0
 assert_equal "$stderr" ""
 assert_contains "$stdout" "  02 00 00 00 00 00 00 00  40 00 00 00 00 00 00 00  branches[0]: packed fields
              le 00000010 00000000 00000000 00000000 00000000 00000000 00000000 00000000
-                eeeedcba eeeeeeee ffffeeee iihhhhgg jjjjjjji jjjjjjjj jjjjjjjj jjjjjjjj
+                eeeedcba eeeeeeee ffffeeee iihhhhgg kkkkkkji kkkkkkkk kkkkkkkk kkkkkkkk
              be 01000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000
-                abcdeeee eeeeeeee eeeeffff gghhhhii ijjjjjjj jjjjjjjj jjjjjjjj jjjjjjjj
+                abcdeeee eeeeeeee eeeeffff gghhhhii ijkkkkkk kkkkkkkk kkkkkkkk kkkkkkkk
              a  le bit 0       be bit 63      mispred = 0
 *            b  le bit 1       be bit 62      predicted = 1"
 assert_matches "$stdout" '^limit: +3 of each'

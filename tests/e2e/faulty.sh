@@ -22,6 +22,7 @@ layout-3.4          layout-before-3.11       $walk
 layout-3.11         layout-before-4.3        $walk
 layout-4.3          layout-before-4.14       $walk
 layout-4.14         layout-before-6.1        $walk
+layout-6.1          layout-before-6.15       $walk
 swap-cycles         none-fits                $walk branch/cycles
 forget-priv         always-zero              $walk
 weight-in-order     parts-from-wrong-end     $all

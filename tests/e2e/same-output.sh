@@ -99,7 +99,7 @@ script sample/time '"$0" "$1" | grep -o "\"time\":\"0x[0-9a-f]*" | sed "s/....$/
 assert_equal "$(verdicts)" 'pass pass'
 
 check "a field that cannot change alone is not proved"
-judge --only sample/identifier --only attr/sample-type -- "$dump"
+judge --only sample/identifier --only attr/sample-type --ignore '"kind":"file"' -- "$dump"
 assert_equal "$(verdicts)" 'unproven unproven unproven unproven'
 
 check "the fields of a tracepoint can change, and twins that share its bytes are not compared"

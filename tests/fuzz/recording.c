@@ -116,7 +116,7 @@ static void check_convert(struct reading *original, size_t choice)
 		.order = choice & 1 ? ORDER_BE : ORDER_LE,
 		.word = choice & 2 ? 32 : 64,
 		.drop_unknown = choice & 4,
-		.keep_bytes = choice & 8,
+		.contents = choice & 8 ? CONTENTS_KEPT : CONTENTS_REORDERED,
 		.warn = count_warning,
 	};
 	unsigned warnings = warning_count;
@@ -127,7 +127,8 @@ static void check_convert(struct reading *original, size_t choice)
 		return;
 	}
 	require(original->intact, "convert hid damage: %s", original->error.message);
-	if (warning_count == warnings && (conversion.keep_bytes || !has_ordered_bytes(original)))
+	if (warning_count == warnings &&
+	    (conversion.contents == CONTENTS_KEPT || !has_ordered_bytes(original)))
 		require_same_values(original,
 				    (struct encoding){ conversion.order, conversion.word },
 				    "convert");

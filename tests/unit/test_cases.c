@@ -252,7 +252,7 @@ static size_t count_combinations(const char *pattern, bool cycles)
 			for_each_value(branch, value_member(loaded.listing.lines[i], "branches")) {
 				uint64_t bits = 0;
 
-				for (enum branch_flag flag = 0; flag < BRANCH_RESERVED; flag++)
+				for (enum branch_flag flag = 0; flag <= BRANCH_PRIV; flag++)
 					if ((flag == BRANCH_CYCLES) == cycles)
 						bits = bits << branch_flag_width(flag) |
 						       value_number_of(branch,

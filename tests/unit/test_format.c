@@ -149,9 +149,10 @@ static void assert_reorders_to(struct scene *scene, struct encoding target, cons
 	struct span bytes = scene->item.bytes;
 	uint8_t *copy = arena_copy(&scene->listing.arena, bytes.bytes, bytes.size);
 
-	assert_int_equal(
-		item_reorder(&scene->item, &scene->context, target, true, copy, &scene->error).fit,
-		FIT_EXACT);
+	assert_int_equal(item_reorder(&scene->item, &scene->context, target, CONTENTS_KEPT, copy,
+				      &scene->error)
+				 .fit,
+			 FIT_EXACT);
 	assert_bytes((struct span){ copy, bytes.size }, hex);
 }
 

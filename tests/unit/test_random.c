@@ -121,7 +121,7 @@ static void convert(const char *from, const char *to, struct encoding encoding)
 							  .path = to,
 							  .order = encoding.order,
 							  .word = encoding.word,
-							  .keep_bytes = true },
+							  .contents = CONTENTS_KEPT },
 				    &error),
 		  &error);
 }
@@ -242,6 +242,30 @@ TEST(a_pipe_does_not_pad_a_topology_that_ends_after_its_lists)
 	}
 }
 
+/* Listing 65 of seed 1 had such a symbol, on which a debug build of perf aborts. */
+TEST(no_symbol_wraps_around_the_address_space)
+{
+	size_t symbols = 0;
+
+	for (uint64_t index = 60; index < 70; index++) {
+		struct listing listing = { 0 };
+		struct error error = { 0 };
+
+		assert_ok(random_listing(&listing, 1, index, false, &error), &error);
+		for (size_t i = 0; i < listing.count; i++) {
+			const struct value *line = listing.lines[i];
+
+			if (!value_has_kind(line, "ksymbol"))
+				continue;
+			assert_true(value_number_of(line, "addr") <=
+				    UINT64_MAX - value_number_of(line, "len"));
+			symbols++;
+		}
+		listing_release(&listing);
+	}
+	assert_int_not_equal(symbols, 0);
+}
+
 /*
  * A seed in a bug report must mean the same everywhere. The hash is of what x86-64 made, so
  * it shows only that no host or later change differs, not that the listings are right.
@@ -254,6 +278,11 @@ TEST(a_seed_gives_the_same_listings_on_every_host)
 		struct listing listing = make_listing(index, false);
 		struct buffer text = { 0 };
 
+		/* This key came later. It is 0, so it changes no byte of a file. */
+		for (size_t i = 0; i < listing.count; i++)
+			for_each_value(branch, value_member(listing.lines[i], "branches"))
+				if (!value_number_of(branch, "not_taken"))
+					value_remove(branch, "not_taken");
 		listing_print(&text, &listing);
 		for (size_t i = 0; i < text.size; i++)
 			hash = (hash ^ text.bytes[i]) * UINT64_C(0x100000001b3);
@@ -271,6 +300,7 @@ int main(void)
 		cmocka_unit_test(wild_listings_reach_nearly_every_field),
 		cmocka_unit_test(an_ordinary_listing_has_nothing_that_a_right_decoder_could_fail),
 		cmocka_unit_test(a_pipe_does_not_pad_a_topology_that_ends_after_its_lists),
+		cmocka_unit_test(no_symbol_wraps_around_the_address_space),
 		cmocka_unit_test(a_seed_gives_the_same_listings_on_every_host),
 	};
 

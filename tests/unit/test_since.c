@@ -1,6 +1,9 @@
 /* The first release that can write a line or a case, and how much a case matters. */
 #include "tests/support/unit.h"
 
+#include <glob.h>
+
+#include "generators/format/keys.h"
 #include "generators/format/layouts.h"
 #include "generators/listing/parse.h"
 #include "suite/case.h"
@@ -63,6 +66,12 @@ TEST(a_case_is_as_late_as_its_latest_content)
 		{ "record/callchain-deferred", "6.19" },
 		{ "record/event-update-cpus", "6.1" },
 		{ "feature/cpu-topology", "5.3" },
+		{ "feature/hybrid-topology", "5.14" },
+		{ "feature/pmu-caps", "5.14" },
+		{ "container/pipe-end-mark-32", "5.14" },
+		{ "container/dir-one-file", "5.5" },
+		{ "container/dir", "5.18" },
+		{ "sample/data-src", "7.0" },
 		{ "container/pipe", "4.14" },
 		{ "container/pipe-no-features", "4.1" },
 		{ "container/compressed2", "6.16" },
@@ -80,6 +89,50 @@ TEST(a_case_is_as_late_as_its_latest_content)
 		assert_release(since, cases[i][1], cases[i][0]);
 		case_release(&loaded);
 	}
+}
+
+static void note_version(void *version, const struct value *line)
+{
+	if (key_of_line(line) == key_find("feature.version"))
+		release_parse(value_string_of(line, "value"), version);
+}
+
+/* Returns how many state the version of the perf that wrote them. */
+static size_t check_dates(const char *pattern)
+{
+	size_t dated = 0;
+	glob_t paths;
+
+	assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
+	for (size_t i = 0; i < paths.gl_pathc; i++) {
+		const struct loaded_case loaded = { .recording = paths.gl_pathv[i] };
+		unsigned version = 0, since;
+		struct error error = { 0 };
+
+		if (!case_visit_lines(&loaded, note_version, &version, &error) || !version)
+			continue;
+		assert_ok(case_since(&loaded, &since, &error), &error);
+		if (since > version)
+			fail_msg("%s is of %u, but is dated %u", loaded.recording, version, since);
+		dated++;
+	}
+	globfree(&paths);
+	return dated;
+}
+
+/* Our test PMU is left out: it makes up values that no release defines. */
+TEST(no_real_case_is_dated_later_than_its_writer)
+{
+	assert_int_not_equal(check_dates("suite/cases/real/power10-*/perf.data"), 0);
+	assert_int_not_equal(check_dates("suite/cases/real/[sx]*/perf.data"), 0);
+}
+
+TEST(no_shared_recording_is_dated_later_than_its_writer)
+{
+	shared_path("real");
+	shared_path("real-be");
+	assert_int_not_equal(check_dates("../shared/real/*data*"), 0);
+	assert_int_not_equal(check_dates("../shared/real-be/*/*.data"), 0);
 }
 
 static unsigned release_of_unknown(bool feature, uint64_t number)
@@ -181,6 +234,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_release_is_read_as_people_write_it),
 		cmocka_unit_test(a_case_is_as_late_as_its_latest_content),
+		cmocka_unit_test(no_real_case_is_dated_later_than_its_writer),
+		cmocka_unit_test(no_shared_recording_is_dated_later_than_its_writer),
 		cmocka_unit_test(nothing_that_has_a_layout_is_of_the_future),
 		cmocka_unit_test(a_case_is_real_unless_it_says_otherwise),
 		cmocka_unit_test(a_committed_case_of_the_future_is_theoretical),

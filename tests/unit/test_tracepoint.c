@@ -225,7 +225,8 @@ static const char *converted(const char *listing, bool keep_bytes)
 	const struct conversion conversion = { .input = written(listing, ORDER_LE),
 					       .path = scratch_path("converted.data"),
 					       .order = ORDER_BE,
-					       .keep_bytes = keep_bytes,
+					       .contents = keep_bytes ? CONTENTS_KEPT :
+									CONTENTS_REORDERED,
 					       .warn = note_warning };
 	struct error error = { 0 };
 

@@ -138,6 +138,9 @@ class Recording:
 
     def check_given(self, path: Path) -> None:
         known = read_lines(path)
+        # The test PMU fills the kernel's `reserved`, whose top bit is perf's not_taken on PowerPC.
+        for branch in (each for line in known for each in line.get("branches", [])):
+            branch["not_taken"], branch["reserved"] = divmod(branch["reserved"], 1 << 30)
         # `perf stat record` keeps no records of tasks.
         if not self.indexes_of("stat"):
             self.check_lines(known, whole=False)

@@ -244,6 +244,24 @@ static void emit_branch(const struct perf_branch_entry *entry, const char *key,
 
 #define BRANCH(member) WITNESS(struct perf_branch_entry, member, "sample.branches", emit_branch)
 
+/* perf's own header declares one more flag after priv. The compiler places it here too. */
+struct perf_branch_flags {
+	__u64 earlier : 33, not_taken : 1, reserved : 30;
+};
+
+static void emit_perf_flags(const struct perf_branch_flags *flags, const char *key,
+			    unsigned long long value)
+{
+	const struct {
+		__u64 nr, from, to;
+		struct perf_branch_flags flags;
+	} stack = { 1, 0, 0, *flags };
+
+	put_record(PERF_RECORD_SAMPLE, 0, &stack, sizeof(stack));
+	fprintf(listing, "{\"kind\":\"sample\",\"branches\":[{%s\"%s\":\"%#llx\"}]}\n",
+		flags->not_taken ? "" : "\"not_taken\":0,", key, value);
+}
+
 static void witness_branch(void)
 {
 	begin_samples(PERF_SAMPLE_BRANCH_STACK);
@@ -258,7 +276,8 @@ static void witness_branch(void)
 	BRANCH(spec);
 	BRANCH(new_type);
 	BRANCH(priv);
-	BRANCH(reserved);
+	WITNESS(struct perf_branch_flags, not_taken, "sample.branches", emit_perf_flags);
+	WITNESS(struct perf_branch_flags, reserved, "sample.branches", emit_perf_flags);
 }
 
 static void emit_header(const struct perf_event_header *header, const char *key,

@@ -48,7 +48,10 @@ static void cast_branch(const struct record *record, struct value *object)
 	TAKE(spec);
 	TAKE(new_type);
 	TAKE(priv);
-	TAKE(reserved);
+	/* The header's `reserved` starts with the bit that perf calls not_taken. */
+	set_member(object, "not_taken", HOST_IS_BIG ? cast.reserved >> 30 : cast.reserved & 1);
+	set_member(object, "reserved",
+		   HOST_IS_BIG ? cast.reserved & ((1 << 30) - 1) : cast.reserved >> 1);
 #endif
 }
 

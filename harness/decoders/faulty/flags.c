@@ -7,11 +7,11 @@ union flags {
 	uint64_t word;
 	struct {
 		uint64_t mispred : 1, predicted : 1, in_tx : 1, abort : 1, cycles : 16, type : 4,
-			spec : 2, new_type : 4, priv : 3, reserved : 31;
+			spec : 2, new_type : 4, priv : 3, not_taken : 1, reserved : 30;
 	};
 };
 
-static const unsigned widths[] = { 1, 1, 1, 1, 16, 4, 2, 4, 3 };
+static const unsigned widths[] = { 1, 1, 1, 1, 16, 4, 2, 4, 3, 1 };
 
 /* Takes the word as it is in a foreign file, and should give it as this machine has it. */
 typedef uint64_t conversion(uint64_t stored, size_t known);
@@ -33,6 +33,7 @@ static void convert_flags(const struct record *record, conversion *convert, size
 		set_member(branch, "spec", flags.spec);
 		set_member(branch, "new_type", flags.new_type);
 		set_member(branch, "priv", flags.priv);
+		set_member(branch, "not_taken", flags.not_taken);
 		set_member(branch, "reserved", flags.reserved);
 	}
 }
@@ -133,6 +134,11 @@ void layout_4_3(const struct record *record)
 void layout_4_14(const struct record *record)
 {
 	convert_flags(record, swapped, 6);
+}
+
+void layout_6_1(const struct record *record)
+{
+	convert_flags(record, swapped, 9);
 }
 
 static uint64_t cycles_swapped(uint64_t stored, size_t known)

@@ -26,6 +26,9 @@ static bool print_lines(struct reader *reader, const struct fault *fault, struct
 		if (line->bytes.size)
 			fault->misread(&(struct record){ line->value, line->bytes, big,
 							 big != HOST_IS_BIG, &arena });
+		/* The form may state the byte order, and only a fault is to tell the twins apart.
+		 */
+		value_remove(line->value, "form");
 		print_line(&output->pending, line->value);
 		ok = output_drain(output, error);
 	}

@@ -81,6 +81,7 @@ static const struct later {
 	{ "sample.branches.type?", "sample.branches.type", false },
 	{ "sample.branches.spec?", "sample.branches.spec", false },
 	{ "sample.branches.new_type?", "sample.branches.new_type", false },
+	{ "sample.branches.not_taken?", "sample.branches.not_taken", false },
 	{ "sample.branches.counter_word", "sample.branches.counter_word", false },
 	{ "sample.data_page_size?", "sample.data_page_size", false },
 	{ "sample.code_page_size?", "sample.code_page_size", false },
@@ -204,8 +205,10 @@ static void note_values(struct probe_results *probed, const struct key *key,
 		return;
 	if (key_is_field(key) && value->type != VALUE_ARRAY) {
 		selection_mark(&probed->seen, key, SELECTED);
+		/* The kernel's `reserved` has one bit more than ours. */
 		if (value_to_number(value, 64, &number) == NUMBER_OK &&
-		    number == low_bits(key->width))
+		    (number == low_bits(key->width) ||
+		     (!strcmp(key->name, "reserved") && number == low_bits(key->width + 1))))
 			selection_mark(&probed->whole, key, SELECTED);
 		return;
 	}
@@ -460,6 +463,7 @@ static bool ask(struct probe_results *probed, const struct decoder *decoder, boo
 		find_plugin(probed, decoder);
 	if (!ask_records(probed) || !show_records(probed))
 		return false;
+	probed->abilities->not_taken = was_seen(&probed->seen, "sample.branches.not_taken");
 	show_attrs(probed);
 	return !counters || show(probed, ROUTE_COUNTERS, "sample.branches", "counters?");
 }

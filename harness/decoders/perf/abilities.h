@@ -23,6 +23,7 @@ enum route {
 
 struct abilities {
 	struct selection shows[ROUTE_COUNT];
+	bool not_taken;		       /* it prints the N of a branch that was not taken */
 	char *plugin;		       /* its path; NULL if perf cannot load it */
 	char *plugin_fault;	       /* why not, unless the user chose to do without */
 	struct buffer trailer_options; /* each with a blank in front */

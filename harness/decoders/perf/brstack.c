@@ -73,6 +73,7 @@ static bool read_prediction(struct span word, struct arena *arena, struct value 
 	else if (!predicted && !span_is(word, "MN"))
 		return false;
 	value_add_number(arena, branch, "predicted", predicted);
+	value_add_number(arena, branch, "not_taken", span_is(word, "PN") || span_is(word, "MN"));
 	return true;
 }
 

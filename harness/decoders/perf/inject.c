@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "generators/base/staging.h"
+#include "generators/format/item.h"
 #include "generators/reader.h"
 #include "harness/decoders/perf/perf.h"
 #include "harness/decoders/perf/tool.h"
@@ -25,6 +26,54 @@ static const char probe_listing[] =
 	"{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
 	"{\"kind\":\"feature\",\"name\":\"cpudesc\",\"value\":\"probe\"}\n";
 
+static bool find_order(const char *path, enum byte_order *order)
+{
+	struct error unheard;
+	struct reader *reader = reader_open(path, NULL, &unheard);
+
+	if (!reader)
+		return false;
+	*order = reader_encoding(reader).order;
+	reader_close(reader, &unheard);
+	return true;
+}
+
+/* A right copy in the other byte order has swapped the words of a stack dump, as convert does. */
+static void restore_stack(const struct value *line, struct buffer *restored)
+{
+	struct value *stack = value_member(value_member(line, "stack_user"), "data");
+
+	if (!stack || !stack->span.size)
+		return;
+	restored->size = 0;
+	buffer_add(restored, stack->span.bytes, stack->span.size);
+	reorder_stack_dump(restored->bytes, stack->span.bytes, stack->span.size,
+			   value_number_of(value_member(line, "regs_user"), "abi"));
+	stack->span = span_of_buffer(restored);
+}
+
+/* Returns false if the copy's tracing data was left in the byte order that the file had. */
+static bool take_lines(const struct task *task, struct reader *reader, bool unordered)
+{
+	char *input = xasprintf("%s/perf.data", task->directory);
+	struct buffer stack = { 0 };
+	enum byte_order order;
+	bool reordered = find_order(input, &order) && order != reader_encoding(reader).order;
+	bool mixed = false;
+
+	for (const struct line *line; (line = reader_next(reader));) {
+		mixed |= reordered && value_number_of(line->value, "foreign");
+		if (reordered)
+			restore_stack(line->value, &stack);
+		if (!unordered || value_has_kind(line->value, "attr") ||
+		    value_has_kind(line->value, "feature"))
+			task->take_line(task->context, line->value);
+	}
+	buffer_release(&stack);
+	free(input);
+	return !mixed;
+}
+
 static void list_copy(const struct session *session, const char *path)
 {
 	const struct task *task = session->task;
@@ -36,12 +85,13 @@ static void list_copy(const struct session *session, const char *path)
 	if (unordered)
 		withdraw_records(task);
 	if (reader) {
-		for (const struct line *line; (line = reader_next(reader));)
-			if (!unordered || value_has_kind(line->value, "attr") ||
-			    value_has_kind(line->value, "feature"))
-				task->take_line(task->context, line->value);
-		if (reader_close(reader, &error))
-			return;
+		bool of_one_order = take_lines(task, reader, unordered);
+
+		if (reader_close(reader, &error)) {
+			if (of_one_order)
+				return;
+			message = "mixed byte order: its tracing data is not in that of its header";
+		}
 	}
 	/* The directory's name is random, and two runs should give one report. */
 	if (strstr(message, COPY_NAME))

@@ -94,8 +94,9 @@ void merge_plugin_attr(struct listing *attrs, const struct value *view);
 struct script_setup {
 	struct listing *attrs; /* from evlist, if it was run; the plug-in completes them */
 	bool plugin;
-	bool hex;   /* the hex dump is read too */
-	bool stats; /* the text is that of `perf report -D`, and only stat records are wanted */
+	bool not_taken; /* perf knows that flag, and so has one reserved bit less */
+	bool hex;	/* the hex dump is read too */
+	bool stats;	/* the text is that of `perf report -D`, and only stat records are wanted */
 	bool (*take_line)(void *context, const struct value *line);
 	void *context;
 };

@@ -118,10 +118,11 @@ static bool dump_records(const struct session *session, const struct abilities *
 		buffer_add_string(&command, " --show-round-events");
 	if (abilities->plugin)
 		buffer_add_string(&command, " --dlfilter");
-	ok = read_dump(
-		session, buffer_string(&command), abilities->plugin,
-		(struct script_setup){ .attrs = attrs, .hex = routes & 1U << ROUTE_HEX_DUMP },
-		findings);
+	ok = read_dump(session, buffer_string(&command), abilities->plugin,
+		       (struct script_setup){ .attrs = attrs,
+					      .not_taken = abilities->not_taken,
+					      .hex = routes & 1U << ROUTE_HEX_DUMP },
+		       findings);
 	buffer_release(&command);
 	return ok;
 }

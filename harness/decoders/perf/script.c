@@ -101,7 +101,19 @@ static void add_counter_words(struct pending *sample, struct value *branches)
 			set_number(&sample->arena, branch, "counter_word", word->number);
 }
 
-static void merge_branches(struct pending *sample, bool plugin)
+/*
+ * A perf that does not know the flag is held to the kernel's `reserved`, for which the key must be
+ * absent. An N is kept all the same, since that is how the probe learns of the flag.
+ */
+static void settle_not_taken(struct arena *arena, struct value *branch, bool known)
+{
+	if (known && !value_member(branch, "not_taken"))
+		value_add(arena, branch, "not_taken", VALUE_NULL);
+	else if (!known && !value_number_of(branch, "not_taken"))
+		value_remove(branch, "not_taken");
+}
+
+static void merge_branches(struct pending *sample, const struct script_setup *setup)
 {
 	static const char *const optional[] = {
 		"to",	"mispred", "predicted", "in_tx", "abort",    "cycles",
@@ -110,19 +122,28 @@ static void merge_branches(struct pending *sample, bool plugin)
 	struct arena *arena = &sample->arena;
 	struct value *line = sample->dumped.line;
 
-	/* Which bits the dump calls reserved varies with perf's age and architecture. */
-	for_each_value(branch, plugin ? value_member(line, "branches") : NULL)
-		take_member(branch, "reserved");
+	/*
+	 * Which bits the dump calls reserved varies with perf's age and architecture. The plug-in
+	 * has those of the kernel's header, which are one too many if perf knows not_taken.
+	 */
+	if (setup->plugin)
+		for_each_value(branch,
+			       value_member(setup->not_taken ? sample->view : line, "branches"))
+			take_member(branch, "reserved");
 	merge_plugin_sample(arena, line, sample->view);
 	if (sample->brstack)
 		overlay(arena, line, sample->brstack);
 	add_counter_words(sample, value_member(line, "branches"));
 	assign_counters(arena, value_member(line, "branches"), sample->jumps,
 			sample->dumped.counter_slots);
-	for_each_value(branch, value_member(line, "branches"))
+	for_each_value(branch, value_member(line, "branches")) {
+		if (branch->type != VALUE_OBJECT)
+			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(optional); i++)
-			if (branch->type == VALUE_OBJECT && !value_member(branch, optional[i]))
+			if (!value_member(branch, optional[i]))
 				value_add(arena, branch, optional[i], VALUE_NULL);
+		settle_not_taken(arena, branch, setup->not_taken);
+	}
 }
 
 /* perf says nothing of registers when the sample says that there are none. */
@@ -143,7 +164,7 @@ static void release_first(struct script *script)
 {
 	struct pending *sample = script->first;
 
-	merge_branches(sample, script->setup.plugin);
+	merge_branches(sample, &script->setup);
 	add_absent_registers(&sample->arena, sample->dumped.line, "regs_user");
 	add_absent_registers(&sample->arena, sample->dumped.line, "regs_intr");
 	if (!script->setup.stats)

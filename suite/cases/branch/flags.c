@@ -31,6 +31,9 @@ static struct node next_branch(struct stacks *stacks)
 
 static void set_flag(struct node branch, enum branch_flag flag, uint64_t value)
 {
+	/* Without this key, the lowest bit of `reserved` would be the flag. */
+	if (flag == BRANCH_RESERVED && !value_member(branch.value, "not_taken"))
+		set(branch, "not_taken", 0);
 	if (value)
 		set(branch, branch_flag_name(flag), value);
 }
@@ -98,7 +101,7 @@ static const struct field_case {
 	{ "priv-undefined", BRANCH_PRIV, 0, VALUES(4, 5, 6, 7),
 	  "priv 4 to 7 have no name yet, and their top bit is in the other half of the word",
 	  LEVEL_THEORETICAL },
-	{ "reserved", BRANCH_RESERVED, 0, VALUES(0x12345678, 0x6dcba986, 0x40000000, 2, 0),
+	{ "reserved", BRANCH_RESERVED, 0, VALUES(0x091a2b3c, 0x36e5d4c3, 0x20000000, 1, 0),
 	  "Bits that a later kernel may use must not leak into today's fields", LEVEL_THEORETICAL },
 };
 
@@ -126,7 +129,9 @@ static void build_walk(struct listing *listing, uint64_t background)
 	begin_case(listing, "", "Each of the flag word's 64 bits is in turn the only one %s",
 		   background ? "clear" : "set");
 	set_level(listing, LEVEL_THEORETICAL);
-	focus_on_flags(listing, 0, BRANCH_RESERVED);
+	/* A decoder that follows the kernel's header shows not_taken as a part of `reserved`. */
+	focus_on_flags(listing, 0, BRANCH_PRIV);
+	focus_on_flags(listing, BRANCH_RESERVED, BRANCH_RESERVED);
 	stacks = begin_stacks(listing, saved_up_to(BRANCH_RESERVED));
 	for (unsigned bit = 0; bit < 64; bit++)
 		set_flags(next_branch(&stacks), background ^ BIT(bit), BRANCH_RESERVED);

@@ -193,6 +193,7 @@ struct form_keys {
 };
 
 static const char *const hostname[] = { "hostname", NULL };
+static const char *const dir_format[] = { "dir_format", NULL };
 static const char *const all_features[] = { "hostname", "osrelease",  "arch",
 					    "nrcpus",	"event_desc", NULL };
 
@@ -235,6 +236,8 @@ static const struct form_case {
 
 	{ "dir", { .mode = "dir" }, one_task, 0, SAMPLED,
 	  "A directory keeps the header in `data`, and samples in a file that has none" },
+	{ "dir-one-file", { .mode = "dir", .without = dir_format }, one_task, 0, SAMPLED,
+	  "perf record --kcore writes a directory without dir_format, whose samples are in `data`" },
 	{ "dir-several-files", { .mode = "dir", .split = 2 }, one_task, 0, SAMPLED,
 	  "Each thread of perf record --threads writes a file of its own" },
 	{ "dir-compressed", { .mode = "dir", .split = 3, .compress = "compressed" }, one_task, 0,
@@ -278,10 +281,12 @@ static const struct form_case {
 
 /*
  * No release has these features or this record, and the short header went before the current
- * magic came. Other writers do use high feature numbers, and do leave out the hostname.
+ * magic came, as the legacy magic did before this attr. Other writers do use high feature numbers,
+ * and do leave out the hostname.
  */
 static const char *const *const theoretical =
-	NAMES("header-72", "word-32-feature-35", "unknown-feature", "unknown-record");
+	NAMES("header-72", "pipe-legacy-magic", "word-32-feature-35", "unknown-feature",
+	      "unknown-record");
 
 static void set_form(struct node file, const struct form_keys *keys)
 {

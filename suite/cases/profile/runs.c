@@ -123,9 +123,8 @@ static void add_entry(struct node sample, struct jump jump, unsigned traits)
 		set(entry, "spec", SPECULATED_RIGHTLY);
 	if (traits & WITH_COUNTERS)
 		set(entry, "counter_word", marker((unsigned)(jump.block.jump - CODE_START), 8));
-	/* perf keeps not_taken in the lowest reserved bit. */
 	if (!jump.taken)
-		set(entry, "reserved", 1);
+		set(entry, "not_taken", 1);
 }
 
 static void add_stack(struct listing *listing, struct execution *execution, unsigned depth)
