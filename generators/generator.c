@@ -19,7 +19,7 @@ struct generator {
 	struct listing head;
 	bool head_written;
 
-	uint64_t record_count;
+	uint64_t record_count, dropped_records;
 	uint32_t part;
 	struct buffer bytes;
 	struct arena line_arena;
@@ -179,17 +179,23 @@ static bool is_in_record(const struct form *form, const struct value *line)
 		feature_travels_in_pipe((uint64_t)feature_number_of(line)));
 }
 
-/* As convert does. The bytes of a feature that we cannot read would be nonsense in this order. */
-static bool drops_feature(const struct generator *generator, const struct value *given,
-			  const struct item *item, const struct item_context *context)
+/* As convert does. Bytes that we cannot read would be nonsense in the other order. */
+static bool drops_line(struct generator *generator, const struct value *given,
+		       const struct item *item, const struct item_context *context)
 {
-	const char *name = value_string_of(given, "name"), *reason;
+	warning_handler *warn = generator->generation.warn;
+	const char *reason;
 
-	if (!generator->recording.given_in_other_order || !value_has_kind(given, "feature"))
+	if (!generator->recording.given_in_other_order)
 		return false;
-	reason = reason_to_drop_feature(item, context);
+	if (value_has_kind(given, "unknown")) {
+		if (!generator->dropped_records++)
+			warn_through(warn, "unknown records: dropped, since their byte order cannot be changed");
+		return true;
+	}
+	reason = value_has_kind(given, "feature") ? reason_to_drop_feature(item, context) : NULL;
 	if (reason)
-		warn_through(generator->generation.warn, "feature %s: %s", name, reason);
+		warn_through(warn, "feature %s: %s", value_string_of(given, "name"), reason);
 	return reason;
 }
 
@@ -210,7 +216,7 @@ static bool write_line(struct generator *generator, struct value *given, struct 
 	if (!item_encode(given, defaults, is_in_record(&generator->sink.form, given), &context,
 			 &generator->bytes, &item, &line, error))
 		return false;
-	if (drops_feature(generator, given, &item, &context))
+	if (drops_line(generator, given, &item, &context))
 		return true;
 	/* A reader of the file would apply it to the records that are already written. */
 	if (generator->record_count && shapes_records(&item))

@@ -25,6 +25,9 @@ static bool was_killed(struct source *source)
 	struct extent first = { source->header.data.offset, RECORD_HEADER_SIZE };
 	struct span bytes;
 
+	/* It may be killed before its first record, when the bitmap already promises features. */
+	if (!source->header.data.size && first.offset == source->input.size)
+		return count_features(&source->header);
 	return !source->header.data.size && extent_is_within(first, source->input.size) &&
 	       source_peek(source, first, "the data", &bytes) &&
 	       is_record_header(bytes.bytes, source->encoding.order);

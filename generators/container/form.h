@@ -53,7 +53,7 @@ enum {
 
 struct form {
 	bool word_32;
-	/* The order of what the listing gives as bytes: stack dumps, and features that we cannot
+	/* The order of what the listing gives as bytes: stack dumps, and items that we cannot
 	 * read. */
 	bool has_order;
 	enum byte_order order;

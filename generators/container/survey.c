@@ -24,14 +24,15 @@ static void note_habits(struct survey *survey, const struct item *item)
 	struct form *form = &survey->source->form;
 	struct error error;
 	struct line line;
+	enum fit fit = item_decode(item, &context, feature != FEATURE_NRCPUS, &line, &error);
 
-	if (item_decode(item, &context, feature != FEATURE_NRCPUS, &line, &error) == FIT_EXACT) {
+	if (fit == FIT_EXACT) {
 		form->habits |= line.habits;
 		/* The layout of cpu_topology depends on it. */
 		if (feature == FEATURE_NRCPUS)
 			recording_learn(&survey->recording, line.value);
 	}
-	if (feature >= 0 && reason_to_drop_feature(item, &context))
+	if (feature >= 0 ? reason_to_drop_feature(item, &context) != NULL : fit == FIT_UNKNOWN)
 		form->has_order = true;
 	arena_reset(&survey->arena);
 }
@@ -101,7 +102,7 @@ static void note_record(struct survey *survey, const struct item *item)
 	struct form *form = &survey->source->form;
 
 	/* The kernel's records cannot be read without their attrs, but their sizes can. */
-	if (item->number >= RECORD_USER_TYPE_START)
+	if (item->number >= RECORD_USER_TYPE_START || !kernel_record_layout(item->number))
 		note_habits(survey, item);
 	else if (item->bytes.size % 8)
 		form->habits |= habit_bit(HABIT_UNPADDED_RECORDS);

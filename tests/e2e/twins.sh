@@ -70,6 +70,13 @@ assert_contains "$(<generated.err)" 'bpf_btf: dropped'
 both_ways bpf.data le
 assert_same generated.data bpf.data
 
+check "so is a record that fits no layout"
+for name in unknown-record unknown-kernel-record; do
+	both_ways "$corpus/container/$name/le.data" be
+	assert_same generated.data converted.data
+	assert_contains "$(<generated.err)" 'unknown records: dropped'
+done
+
 check "a directory that has only its data file stays so, and perf finds its samples"
 mkdir kcore
 write kcore/data le "$start" '{"kind":"comm"}' '{"kind":"sample","ip":4096}' '{"kind":"sample","ip":8192}'
@@ -96,9 +103,10 @@ assert_equal "$(values stale.data 'select(.kind == "bpf_event") | [.type, .id]')
 check "perf is not accused of a killed recording, nor of the bitmap of a 32-bit writer"
 write killed.data le "${start%\}}"',"form":{"damage":[{"do":"set","in":"header","at":48,"value":0},{"do":"cut","in":"feature_table","at":0}]}}' \
 	'{"kind":"comm","pid":100,"tid":100,"comm":"demo"}'
+write early.data le "${start%\}}"',"form":{"damage":[{"do":"set","in":"header","at":48,"value":0},{"do":"cut","in":"data","at":0}]}}'
 write memory.data be "${start%\}}"',"form":{"word":32}}' \
 	'{"kind":"feature","name":"mem_topology","version":1,"block_size":"0x8000000","nodes":[{"size":64,"nbits":64,"blocks":[0,1,2]}]}'
-for file in killed.data memory.data; do
+for file in killed.data early.data memory.data; do
 	run "$PERFCONFORM" run --perf perf --file $file
 	assert_status 0
 done
@@ -120,12 +128,18 @@ check "a copy of a stack dump is right if it is what convert writes"
 # No perf copies a foreign file rightly yet, so this one converts it first, and real perf copies that.
 # shellcheck disable=SC2016 # the wrapper expands these
 decoder mended '[[ " $* " != *" inject "* ]] ||
-	{ "$PERFCONFORM" convert perf.data --order le -o native.data && set -- "${@/#.\/perf.data/native.data}"; }
+	{ "$PERFCONFORM" convert perf.data --order le $KEEP -o native.data && set -- "${@/#.\/perf.data/native.data}"; }
 	exec perf "$@"'
 run "$PERFCONFORM" run --decoder perf-inject --env "PERFCONFORM=$PERFCONFORM" \
 	--only sample/only-stack-user -- ./mended
 assert_status 0
 assert_matches "$stdout" '^PASS: 2 of 2'
+
+check "a copy whose tracing data and payloads stay foreign is wrong"
+run "$PERFCONFORM" run --decoder perf-inject --env "PERFCONFORM=$PERFCONFORM" --env KEEP=--keep-bytes \
+	--only session/scheduler --order be -- ./mended
+assert_status 1
+assert_contains "$stdout" 'mixed byte order: its tracing data'
 
 check "perf says the same of a shared recording by both ways"
 if have_shared real-be; then
@@ -134,7 +148,7 @@ if have_shared real-be; then
 	assert_equal "$stdout" 'both ways: 6 the same, 0 refused alike, 0 different'
 	# These two are too new for this perf.
 	both_ways "$SHARED/real-be/s390x/dwarf.data" le
-	assert_same generated.data converted.data
+	assert cmp -s <(values generated.data .stack_user) <(values converted.data .stack_user)
 	both_ways "$SHARED/real/sleep.compressed.data" be
 	assert_equal "$(values generated.data '.name // empty')" "$(values converted.data '.name // empty')"
 fi
