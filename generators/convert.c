@@ -46,27 +46,10 @@ static void warn_about(const struct converter *converter, const struct item *ite
 	free(place);
 }
 
-/* The first of each kind gets a warning, which stands for the rest. */
 static void warn_of_unordered(struct converter *converter, const struct item *item, unsigned found)
 {
-	static const struct {
-		enum unordered what;
-		const char *warning;
-	} warnings[] = {
-		{ UNORDERED_TRACING_DATA, "it keeps its byte order, since it cannot be parsed" },
-		{ UNORDERED_RAW,
-		  "raw data without a description keeps its byte order, here and from here on" },
-		{ UNORDERED_FIELD,
-		  "a field whose type or place is not known keeps its byte order, here and from here on" },
-		{ UNORDERED_AUX, "AUX data keeps its byte order, here and from here on" },
-		{ UNORDERED_TAIL,
-		  "bytes after the last field keep their byte order, here and from here on" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(warnings); i++)
-		if (found & ~converter->unordered & warnings[i].what)
-			warn_about(converter, item, warnings[i].warning);
-	converter->unordered |= found;
+	for (const char *warning; (warning = next_unordered_warning(found, &converter->unordered));)
+		warn_about(converter, item, warning);
 }
 
 static bool refuse(const struct converter *converter, const struct item *item, const char *cause,

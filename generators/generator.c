@@ -21,7 +21,8 @@ struct generator {
 
 	uint64_t record_count, dropped_records;
 	uint32_t part;
-	struct buffer bytes;
+	struct buffer bytes, reordered;
+	unsigned unordered; /* enum unordered: what has had its warning */
 	struct arena line_arena;
 };
 
@@ -39,6 +40,7 @@ void generator_free(struct generator *generator)
 	recording_release(&generator->recording);
 	listing_release(&generator->head);
 	buffer_release(&generator->bytes);
+	buffer_release(&generator->reordered);
 	arena_release(&generator->line_arena);
 	free(generator);
 }
@@ -199,6 +201,26 @@ static bool drops_line(struct generator *generator, const struct value *given,
 	return reason;
 }
 
+/* What convert would leave as it is on the way back, the listing gave as bytes of the other order.
+ */
+static void warn_of_unordered(struct generator *generator, const struct item *item,
+			      const struct item_context *context)
+{
+	const struct encoding given = { other_order(context->encoding.order),
+					context->encoding.word };
+	struct error unheard;
+	const char *warning;
+	unsigned found;
+
+	generator->reordered.size = 0;
+	buffer_add(&generator->reordered, item->bytes.bytes, item->bytes.size);
+	found = item_reorder(item, context, given, CONTENTS_REORDERED, generator->reordered.bytes,
+			     &unheard)
+			.unordered;
+	while ((warning = next_unordered_warning(found, &generator->unordered)))
+		warn_through(generator->generation.warn, "%s: %s", item_kind_name(item), warning);
+}
+
 static bool write_line(struct generator *generator, struct value *given, struct error *error)
 {
 	struct expected_lines *expected = generator->generation.expected;
@@ -218,6 +240,8 @@ static bool write_line(struct generator *generator, struct value *given, struct 
 		return false;
 	if (drops_line(generator, given, &item, &context))
 		return true;
+	if (generator->recording.given_in_other_order && generator->generation.warn)
+		warn_of_unordered(generator, &item, &context);
 	/* A reader of the file would apply it to the records that are already written. */
 	if (generator->record_count && shapes_records(&item))
 		return fail(error, EX_DATAERR, "this feature must come before the first record");

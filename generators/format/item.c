@@ -76,3 +76,27 @@ bool item_teaches(const struct item *item)
 	       item->number == RECORD_HEADER_FEATURE || item->number == RECORD_EVENT_UPDATE ||
 	       item->number == RECORD_HEADER_TRACING_DATA;
 }
+
+const char *next_unordered_warning(unsigned found, unsigned *warned)
+{
+	static const struct {
+		enum unordered what;
+		const char *warning;
+	} warnings[] = {
+		{ UNORDERED_TRACING_DATA, "it keeps its byte order, since it cannot be parsed" },
+		{ UNORDERED_RAW,
+		  "raw data without a description keeps its byte order, here and from here on" },
+		{ UNORDERED_FIELD,
+		  "a field whose type or place is not known keeps its byte order, here and from here on" },
+		{ UNORDERED_AUX, "AUX data keeps its byte order, here and from here on" },
+		{ UNORDERED_TAIL,
+		  "bytes after the last field keep their byte order, here and from here on" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(warnings); i++)
+		if (found & ~*warned & warnings[i].what) {
+			*warned |= warnings[i].what;
+			return warnings[i].warning;
+		}
+	return NULL;
+}

@@ -71,6 +71,9 @@ enum unordered {
 	UNORDERED_TAIL = 1 << 4, /* after the last field of a sample */
 };
 
+/* The first of each kind gets a warning, which stands for the rest. NULL if none is due. */
+const char *next_unordered_warning(unsigned found, unsigned *warned);
+
 struct reordering {
 	enum fit fit;
 	bool opaque;	    /* part of it could not be reordered; in an attr, that part is zeroed */
@@ -103,6 +106,9 @@ const char *reason_to_drop_feature(const struct item *item, const struct item_co
 
 /* Swaps the words of a stack dump. `abi` is that of the sample's user registers, or 0. */
 void reorder_stack_dump(uint8_t *to, const uint8_t *from, size_t size, uint64_t abi);
+
+/* Swaps the fields of a sample's raw data, if the recording describes them. `to` holds a copy. */
+void reorder_payload(uint8_t *to, struct span raw, const struct recording *recording, size_t event);
 
 /* Whether an attr or a feature was stored in the other byte order than its file's. */
 bool item_fits_other_order(const struct item *item, const struct item_context *context);

@@ -444,7 +444,7 @@ static struct span given_payload(struct codec *codec, struct payload payload)
 		return payload.bytes;
 	other.order = other_order(payload.order);
 	swapped = arena_copy(codec->arena, other.bytes.bytes, other.bytes.size);
-	codec->unordered |= swap_payload(&other, swapped);
+	swap_payload(&other, swapped);
 	payload.bytes.bytes = swapped;
 	if (!holds(codec->arena, &payload, given))
 		codec_fail(codec, CODEC_IMPOSSIBLE, "fields",
@@ -458,6 +458,15 @@ static void reorder(struct codec *codec, const struct payload *payload, uint8_t 
 		codec->unordered |= UNORDERED_RAW;
 	if (payload->tracepoint && payload->order != codec->target.order)
 		codec->unordered |= swap_payload(payload, copy);
+}
+
+void reorder_payload(uint8_t *to, struct span raw, const struct recording *recording, size_t event)
+{
+	const struct payload payload = { recording_tracepoint(recording, &recording->events[event]),
+					 raw, recording->tracing.order };
+
+	if (payload.tracepoint)
+		swap_payload(&payload, to);
 }
 
 void code_raw_data(struct codec *codec)

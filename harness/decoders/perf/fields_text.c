@@ -77,14 +77,15 @@ static void add_fields(struct span text, struct arena *arena, struct value *show
 
 /*
  * libtraceevent has plug-ins that print some events of these systems in their own words. For a
- * print fmt that it cannot parse, it says so and lists the fields.
+ * print fmt that it cannot parse, it says so and lists the fields. A perf without it prints no
+ * text.
  */
 static bool follows_print_fmt(struct span event, struct span text)
 {
 	static const char *const systems[] = { "ftrace", "kmem",     "kvm",   "kvmmmu", "mac80211",
 					       "sched",	 "syscalls", "timer", "tlb" };
 
-	return index_of(next_piece(&event, ":"), systems, ARRAY_SIZE(systems)) < 0 &&
+	return text.size && index_of(next_piece(&event, ":"), systems, ARRAY_SIZE(systems)) < 0 &&
 	       !starts_with(text, "[FAILED TO PARSE]");
 }
 

@@ -26,14 +26,23 @@ static const char probe_listing[] =
 	"{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
 	"{\"kind\":\"feature\",\"name\":\"cpudesc\",\"value\":\"probe\"}\n";
 
-static bool find_order(const char *path, enum byte_order *order)
+/* The byte orders of a file's header, and of its tracing data. */
+struct orders {
+	enum byte_order file, tracing;
+};
+
+static bool find_orders(const char *path, struct orders *orders)
 {
 	struct error unheard;
 	struct reader *reader = reader_open(path, NULL, &unheard);
 
 	if (!reader)
 		return false;
-	*order = reader_encoding(reader).order;
+	/* Tracing data comes before the samples that it describes. */
+	reader_only_kind(reader, "sample");
+	reader_next(reader);
+	*orders = (struct orders){ reader_encoding(reader).order,
+				   reader_recording(reader)->tracing.order };
 	reader_close(reader, &unheard);
 	return true;
 }
@@ -52,26 +61,67 @@ static void restore_stack(const struct value *line, struct buffer *restored)
 	stack->span = span_of_buffer(restored);
 }
 
-/* Returns false if the copy's tracing data was left in the byte order that the file had. */
+/* It has swapped the fields of a payload too, so its raw data is other bytes than the file's. */
+static void restore_payload(const struct line *line, const struct recording *recording,
+			    struct buffer *restored)
+{
+	struct value *raw = value_member(line->value, "raw");
+
+	if (!raw || !value_member(line->value, "fields"))
+		return;
+	restored->size = 0;
+	buffer_add(restored, raw->span.bytes, raw->span.size);
+	reorder_payload(restored->bytes, raw->span, recording, line->event);
+	raw->span = span_of_buffer(restored);
+}
+
+/*
+ * perf sched, kmem, lock and trace read a field in the order of the file's header, whatever the
+ * tracing data says. Returns whether that gives another value for some field.
+ */
+static bool read_in_header_order(const struct line *line, enum byte_order order)
+{
+	bool changed = false;
+
+	for_each_value(field, value_member(line->value, "fields")) {
+		struct value *value = value_member(field, "value");
+		const uint8_t *bytes = value ? line->bytes.bytes + value->place.offset : NULL;
+
+		if (value && load_integer(bytes, value->place.size, order) !=
+				     (value->number & low_bits(8U * value->place.size))) {
+			value->number = load_integer(bytes, value->place.size, order);
+			changed = true;
+		}
+	}
+	return changed;
+}
+
+/* Returns false if the copy's tracing data was left in the other order, and no value shows it. */
 static bool take_lines(const struct task *task, struct reader *reader, bool unordered)
 {
 	char *input = xasprintf("%s/perf.data", task->directory);
-	struct buffer stack = { 0 };
-	enum byte_order order;
-	bool reordered = find_order(input, &order) && order != reader_encoding(reader).order;
-	bool mixed = false;
+	enum byte_order order = reader_encoding(reader).order;
+	struct buffer stack = { 0 }, payload = { 0 };
+	struct orders original;
+	bool reordered = find_orders(input, &original) && original.file != order;
+	bool mixed = false, misread = false;
 
 	for (const struct line *line; (line = reader_next(reader));) {
 		mixed |= reordered && value_number_of(line->value, "foreign");
 		if (reordered)
 			restore_stack(line->value, &stack);
+		if (reordered && reader_recording(reader)->tracing.order != original.tracing)
+			restore_payload(line, reader_recording(reader), &payload);
+		if (mixed && !unordered)
+			misread |= read_in_header_order(line, order);
 		if (!unordered || value_has_kind(line->value, "attr") ||
 		    value_has_kind(line->value, "feature"))
 			task->take_line(task->context, line->value);
 	}
+	buffer_release(&payload);
 	buffer_release(&stack);
 	free(input);
-	return !mixed;
+	return !mixed || misread;
 }
 
 static void list_copy(const struct session *session, const char *path)
