@@ -16,7 +16,8 @@
  * @typedef {{name: string, symptom: string, cause: string, fixed?: string}} Defect
  * @typedef {{files: number, compared: number, pass: number}} Totals
  * @typedef {{conforms: boolean, intact: Totals, damaged: Totals, decoder: string,
- *   decoder_version?: string, target: string, native: Order, emulator?: string, corpus?: string,
+ *   decoder_version?: string, target: string, target_stated?: boolean, native: Order,
+ *   emulator?: string, corpus?: string,
  *   tool?: string, authority: string, shard?: number, shard_count?: number, rerun?: string, rerun_tail?: string,
  *   skipped?: number, stopped?: string, notice?: string, lost_fields?: string[],
  *   baseline?: string, stale: string[], bit_maps: BitMap[], cases: Case[], defects?: Defect[],
