@@ -21,7 +21,7 @@ TEST_PREREQUISITES += $(BUILD)/write-catalogue
 
 .PHONY: catalogue print-catalogue
 print-catalogue: $(BUILD)/write-catalogue
-	@$< $(CATALOGUE_FILES) -- $$(scripts/matrix --versions)
+	@$< $(CATALOGUE_FILES) -- $$(scripts/matrix --list | sed 's,.*,suite/baselines/&.jsonl,')
 
 catalogue: $(BUILD)/write-catalogue
 	@$(MAKE) --no-print-directory print-catalogue >$(BUILD)/catalogue.md

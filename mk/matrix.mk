@@ -19,4 +19,4 @@ baselines: all
 	@$(RUN_MATRIX) --update
 
 matrix-ci: all
-	@BUILD='$(BUILD)' scripts/matrix --ci perf-6.1-x86_64 perf-6.1-s390x
+	@BUILD='$(BUILD)' scripts/matrix --ci

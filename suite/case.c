@@ -117,6 +117,11 @@ bool case_has_damage(const struct loaded_case *loaded)
 	return value_member(case_form(loaded), "damage");
 }
 
+bool case_is_damaged(const struct loaded_case *loaded)
+{
+	return loaded->expect == EXPECT_REFUSE || case_has_damage(loaded);
+}
+
 static bool visit_recording(const char *path, line_visitor *visit, void *context,
 			    struct error *error)
 {

@@ -67,6 +67,8 @@ void case_release(struct loaded_case *loaded);
 const struct value *case_form(const struct loaded_case *loaded);
 /* Without damage, "either" marks a file that is whole but that a decoder need not accept. */
 bool case_has_damage(const struct loaded_case *loaded);
+/* Whether it is counted apart: its files have damage, or must be refused. */
+bool case_is_damaged(const struct loaded_case *loaded);
 
 typedef void line_visitor(void *context, const struct value *line);
 

@@ -1,31 +1,26 @@
 /*
  * The known defects of real decoders. They are data, in suite/catalogue/, and the build puts
- * them into the program. docs/matrix.md gives the format.
+ * them into the program. docs/catalogues.md gives the format, which users may write too.
  */
 #ifndef SUITE_CATALOGUE_H
 #define SUITE_CATALOGUE_H
 
 #include <regex.h>
 
-#include "generators/base/input.h"
-#include "generators/listing/value.h"
-
-/* A question about a file, such as "has it an attr whose size is 0?". */
-struct content_test {
-	const char *path; /* of a key, or "file.form.KEY" */
-	char relation;	  /* '=', '>', '&' or '#'; 0 if it is enough that the key is there */
-	const char *operand;
-	bool negated;
-};
+#include "generators/base/words.h"
+#include "suite/condition.h"
 
 /* One way in which a defect shows. A list has commas between its globs, and NULL fits anything. */
 struct defect_rule {
 	const char *decoders, *targets, *twins, *classes;
-	const char *fields, *how;      /* of a miss */
-	const char *verdicts;	       /* of a failure that has no miss */
-	regex_t *says;		       /* in its detail or its standard error */
-	size_t first_test, test_count; /* among the catalogue's; all must hold */
-	bool varies;		       /* the wrong values differ from run to run */
+	const char *command;	  /* globs with blanks between them, each for some word of it */
+	const char *fields, *how; /* of a miss */
+	const char *verdicts;	  /* of a failure that has no miss */
+	const char *held_to;	  /* of output: the authority */
+	regex_t *says;		  /* in its detail or its standard error */
+	regex_t *lines;		  /* of output: in each expected line that differs */
+	size_t condition;	  /* an index among the catalogue's */
+	bool varies;		  /* the wrong values differ from run to run */
 };
 
 /* The texts are Markdown. */
@@ -34,7 +29,8 @@ struct defect {
 	const char *fixed;	/* the first version that was seen without it; may be NULL */
 	const char *fixed_note; /* these two may be NULL too */
 	const char *theoretical;
-	const char *example_case, *example_build;
+	const char *example_case, *example_build; /* NULL only in a supplied entry */
+	bool supplied;				  /* it is from a file that the user named */
 	size_t section;
 	struct defect_rule *rules;
 	size_t rule_count;
@@ -42,7 +38,7 @@ struct defect {
 
 struct catalogue_section {
 	const char *title, *text;
-	const char *decoders; /* of its rules that name none */
+	const char *decoders, *command; /* of its rules that name neither */
 };
 
 /* All zero is empty. */
@@ -51,24 +47,18 @@ struct catalogue {
 	size_t section_count;
 	struct defect *defects;
 	size_t defect_count;
-	struct content_test *tests;
-	size_t test_count;
+	struct condition *conditions;
+	size_t condition_count;
 	struct arena arena;
 };
 
 /* Adds the entries of one file. Release the catalogue after a failure too. */
 bool catalogue_read_file(struct catalogue *catalogue, const char *path, struct error *error);
-/* Adds those that are built into the program. */
-bool catalogue_read_own(struct catalogue *catalogue, struct error *error);
+/* Adds those of the user's files, which thus come first, and then those that are built in. */
+bool catalogue_read(struct catalogue *catalogue, const struct words *paths, struct error *error);
 void catalogue_release(struct catalogue *catalogue);
 
 /* NULL if there is no such entry. */
 const struct defect *catalogue_find(const struct catalogue *catalogue, const char *name);
-/* Whether one of a list of globs matches. A NULL list matches any name. */
-bool glob_list_matches(const char *globs, const char *name);
-/* Whether an exact line has what the test asks about. */
-bool content_test_finds(const struct content_test *test, const struct value *line);
-/* Whether the test holds of a file in which it found this many lines. */
-bool content_test_holds(const struct content_test *test, uint64_t lines);
 
 #endif

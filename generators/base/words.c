@@ -1,6 +1,7 @@
 #include "generators/base/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "generators/base/memory.h"
 
@@ -9,6 +10,20 @@ void words_add(struct words *words, const char *word)
 	words->words = xrealloc(words->words, (words->count + 2) * sizeof(*words->words));
 	words->words[words->count++] = xstrdup(word);
 	words->words[words->count] = NULL;
+}
+
+void words_take(struct words *words, char *word)
+{
+	words_add(words, word);
+	free(word);
+}
+
+bool words_have(const struct words *words, const char *word)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (!strcmp(words->words[i], word))
+			return true;
+	return false;
 }
 
 void words_add_all(struct words *words, char *const *more)

@@ -10,6 +10,10 @@
 
 static const uint64_t data_offset_limit = UINT64_C(1) << 40;
 
+const char *const form_keys[] = { "word",   "order",  "mode",	"compress",    "frame",
+				  "split",  "magic",  "header", "data_offset", "attr_entry",
+				  "habits", "damage", NULL };
+
 static const char *const *const mode_names = NAMES("file", "pipe", "dir");
 static const char *const *const compression_names = NAMES("none", "compressed", "compressed2");
 static const char *const *const magic_names = NAMES("current", "legacy");
@@ -152,10 +156,7 @@ bool form_parse(struct form *form, const struct value *object, struct arena *are
 	int order, mode, compression, magic;
 
 	*form = (struct form){ 0 };
-	if (!check_keys(object,
-			NAMES("word", "order", "mode", "compress", "frame", "split", "magic",
-			      "header", "data_offset", "attr_entry", "habits", "damage"),
-			error) ||
+	if (!check_keys(object, form_keys, error) ||
 	    !parse_either(object, "word", 64, 32, &form->word_32, error) ||
 	    !parse_choice(object, "order", NAMES("le", "be"), &order, error) ||
 	    !parse_choice(object, "mode", mode_names, &mode, error) ||

@@ -81,4 +81,7 @@ bool form_parse(struct form *form, const struct value *object, struct arena *are
 /* The "file" line that states this form. */
 struct value *form_line(const struct form *form, struct arena *arena);
 
+/* The keys of a "form", up to a NULL. */
+extern const char *const form_keys[];
+
 #endif

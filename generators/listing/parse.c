@@ -46,6 +46,7 @@ static struct value *adopt_scalar(struct arena *arena, struct value *parent, con
 		value = value_add_number(arena, parent, key,
 					 number < 0 ? -(uint64_t)number : (uint64_t)number);
 		value->negative = number < 0;
+		value->is_boolean = json_object_is_type(json, json_type_boolean);
 		return value;
 	case json_type_string:
 		text.bytes = (const uint8_t *)json_object_get_string(json);

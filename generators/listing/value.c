@@ -50,6 +50,7 @@ struct value *value_add_copy(struct arena *arena, struct value *parent, const ch
 		copy = value_add(arena, parent, key, original->type);
 	copy->place = original->place;
 	copy->negative = original->negative;
+	copy->is_boolean = original->is_boolean;
 	copy->odd_key = original->odd_key;
 	for_each_value(child, original)
 		value_add_copy(arena, copy, child->key, child);

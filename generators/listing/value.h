@@ -44,10 +44,11 @@ struct value {
 		};
 	};
 	struct place place;
-	uint8_t type;  /* enum value_type */
-	bool negative; /* a loose number is minus `number` */
-	bool odd_key;  /* parsed, and not fit to print without escapes */
-	bool used;     /* the writer found a field for it */
+	uint8_t type;	 /* enum value_type */
+	bool negative;	 /* a loose number is minus `number` */
+	bool is_boolean; /* a loose number that was typed as true or false */
+	bool odd_key;	 /* parsed, and not fit to print without escapes */
+	bool used;	 /* the writer found a field for it */
 };
 
 #define for_each_value(child, parent) \

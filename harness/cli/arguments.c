@@ -5,12 +5,13 @@
 
 #include "generators/base/buffer.h"
 #include "generators/base/suggest.h"
+#include "generators/base/text.h"
 
-struct parser {
+struct argument_parser {
 	const struct command *command;
 	char *const *next;
 	char *settings;
-	struct words given; /* the names of the options so far */
+	struct arguments *arguments;
 };
 
 static bool fail_unknown_option(const struct command *command, const char *spelling,
@@ -34,8 +35,8 @@ static bool is_spelled(const struct cli_option *option, const char *spelling)
 	return spelling[1] == option->letter && !spelling[2];
 }
 
-static bool take_value(struct parser *parser, const struct cli_option *option, const char **value,
-		       struct error *error)
+static bool take_value(struct argument_parser *parser, const struct cli_option *option,
+		       const char **value, struct error *error)
 {
 	if (!option->value)
 		return !*value || fail(error, EX_USAGE, "it takes no value");
@@ -47,7 +48,7 @@ static bool take_value(struct parser *parser, const struct cli_option *option, c
 	return true;
 }
 
-static bool apply(struct parser *parser, const char *spelling, const char *value,
+static bool apply(struct argument_parser *parser, const char *spelling, const char *value,
 		  struct error *error)
 {
 	for_each_option(option, group, parser->command) {
@@ -55,10 +56,12 @@ static bool apply(struct parser *parser, const char *spelling, const char *value
 
 		if (!is_spelled(option, spelling))
 			continue;
-		words_add(&parser->given, option->name);
-		return (take_value(parser, option, &value, error) &&
-			option->parse(option, value, field, error)) ||
-		       fail_within(error, "%s", spelling);
+		if (!take_value(parser, option, &value, error) ||
+		    !option->parse(option, value, field, error))
+			return fail_within(error, "%s", spelling);
+		APPEND(parser->arguments->given, parser->arguments->given_count) =
+			(struct given_option){ option, value };
+		return true;
 	}
 	return fail_unknown_option(parser->command, spelling, error);
 }
@@ -76,7 +79,7 @@ static bool is_short_option(const struct command *command, const char *word)
 	return known;
 }
 
-static bool take_option(struct parser *parser, const char *word, struct error *error)
+static bool take_option(struct argument_parser *parser, const char *word, struct error *error)
 {
 	size_t length = is_short_option(parser->command, word) ? 2 : strcspn(word, "=");
 	char *spelling = xasprintf("%.*s", (int)length, word);
@@ -87,15 +90,35 @@ static bool take_option(struct parser *parser, const char *word, struct error *e
 	return ok;
 }
 
-static bool was_given(const struct parser *parser, const struct cli_option *option)
+bool arguments_have(const struct arguments *arguments, const struct cli_option *option)
 {
-	for (size_t i = 0; i < parser->given.count; i++)
-		if (!strcmp(parser->given.words[i], option->name))
+	for (size_t i = 0; i < arguments->given_count; i++)
+		if (arguments->given[i].option == option)
 			return true;
 	return false;
 }
 
-static bool check_complete(const struct parser *parser, const struct words *operands,
+void arguments_spell(struct buffer *out, const struct arguments *arguments,
+		     const struct cli_option *table)
+{
+	for (const struct cli_option *option = table; option->name; option++) {
+		for (size_t i = 0; i < arguments->given_count; i++) {
+			const char *value = arguments->given[i].value;
+
+			if (arguments->given[i].option != option)
+				continue;
+			buffer_printf(out, " --%s", option->name);
+			if (!value)
+				continue;
+			/* On its own, a value that starts with two dashes would be taken for an
+			 * option. */
+			buffer_add_char(out, strncmp(value, "--", 2) ? ' ' : '=');
+			buffer_add_shell_word(out, value);
+		}
+	}
+}
+
+static bool check_complete(const struct argument_parser *parser, const struct words *operands,
 			   struct error *error)
 {
 	const struct command *command = parser->command;
@@ -108,13 +131,13 @@ static bool check_complete(const struct parser *parser, const struct words *oper
 	if (command->operand && !command->operand_optional && !operands->count)
 		return fail(error, EX_USAGE, "%s needs a %s", command->name, command->operand);
 	for_each_option(option, group, command)
-		if (option->required && !was_given(parser, option))
+		if (option->required && !arguments_have(parser->arguments, option))
 			return fail(error, EX_USAGE, "%s needs --%s %s", command->name,
 				    option->name, option->value);
 	return true;
 }
 
-static void take_rest(struct parser *parser, struct arguments *arguments)
+static void take_rest(struct argument_parser *parser, struct arguments *arguments)
 {
 	if (parser->command->takes_program && *parser->next)
 		arguments->program = parser->next;
@@ -126,7 +149,7 @@ static void take_rest(struct parser *parser, struct arguments *arguments)
 bool arguments_parse(const struct command *command, char *const *words, void *settings,
 		     struct arguments *arguments, struct error *error)
 {
-	struct parser parser = { .command = command, .next = words, .settings = settings };
+	struct argument_parser parser = { command, words, settings, arguments };
 	bool ok = true;
 
 	*arguments = (struct arguments){ 0 };
@@ -144,9 +167,7 @@ bool arguments_parse(const struct command *command, char *const *words, void *se
 		else
 			words_add(&arguments->operands, word);
 	}
-	ok = ok && (arguments->help || check_complete(&parser, &arguments->operands, error));
-	words_release(&parser.given);
-	return ok;
+	return ok && (arguments->help || check_complete(&parser, &arguments->operands, error));
 }
 
 void arguments_release(const struct command *command, void *settings, struct arguments *arguments)
@@ -158,5 +179,7 @@ void arguments_release(const struct command *command, void *settings, struct arg
 			words_release(field);
 	}
 	words_release(&arguments->operands);
+	free(arguments->given);
+	arena_release(&arguments->arena);
 	*arguments = (struct arguments){ 0 };
 }

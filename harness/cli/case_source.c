@@ -7,7 +7,7 @@
 #include "generators/base/text.h"
 #include "generators/listing/parse.h"
 #include "harness/cli/terminal.h"
-#include "harness/run/recording.h"
+#include "harness/judge/recording.h"
 #include "suite/cases/builder.h"
 #include "suite/random/random.h"
 
@@ -118,22 +118,4 @@ bool case_source_list(const struct case_source *source, struct arena *arena,
 	*cases = arena_copy(arena, list, *count * sizeof(*list));
 	return !source->recording ||
 	       recording_check(source->recording, print_warning, progress_show_fraction, error);
-}
-
-void case_source_describe(const struct case_source *source, struct results *results)
-{
-	const char *path = source->recording ? source->recording : source->listing;
-	struct buffer options = { 0 };
-
-	buffer_add_string(&options, results->rerun.arguments);
-	if (source->random) {
-		buffer_printf(&options, " --random %u --seed ", source->random);
-		buffer_add_shell_word(&options, source->seed ? source->seed : "0");
-	} else if (path) {
-		buffer_add_string(&options, source->recording ? " --file " : " --listing ");
-		buffer_add_shell_word(&options, path);
-	}
-	results->authority = source->recording ? AUTHORITY_REFERENCE : AUTHORITY_LISTING;
-	free(results->rerun.arguments);
-	results->rerun.arguments = buffer_detach(&options);
 }

@@ -19,7 +19,5 @@ bool case_source_is_suite(const struct case_source *source);
 /* The array, and all that its cases refer to, are in the arena. */
 bool case_source_list(const struct case_source *source, struct arena *arena,
 		      struct test_case **cases, size_t *count, struct error *error);
-/* Says in the results what the decoder was held to, and extends their rerun command. */
-void case_source_describe(const struct case_source *source, struct results *results);
 
 #endif

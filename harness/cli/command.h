@@ -2,6 +2,8 @@
 #ifndef HARNESS_CLI_COMMAND_H
 #define HARNESS_CLI_COMMAND_H
 
+#include "generators/base/buffer.h"
+#include "generators/base/memory.h"
 #include "harness/cli/option.h"
 
 enum {
@@ -13,6 +15,15 @@ struct arguments {
 	struct words operands;
 	char *const *program; /* after "--", up to a NULL; NULL if there is nothing */
 	bool help;
+	/* The options as they were typed. */
+	struct given_option {
+		const struct cli_option *option;
+		const char *value; /* NULL for a flag */
+	} * given;
+	size_t given_count;
+	const char *description; /* the file that gave further options; NULL if none did */
+	const char *directory;	 /* of that file, if `program` is from it */
+	struct arena arena;	 /* what came from it */
 };
 
 struct command {
@@ -49,6 +60,14 @@ const struct command *command_find(const char *name, struct error *error);
 bool arguments_parse(const struct command *command, char *const *words, void *settings,
 		     struct arguments *arguments, struct error *error);
 void arguments_release(const struct command *command, void *settings, struct arguments *arguments);
+
+bool arguments_have(const struct arguments *arguments, const struct cli_option *option);
+/* Adds those of the given options that are rows of the table, each after a blank and quoted. */
+void arguments_spell(struct buffer *out, const struct arguments *arguments,
+		     const struct cli_option *table);
+/* If --decoder names a file, takes from it each option that was not given. */
+bool arguments_take_description(const struct command *command, void *settings,
+				struct arguments *arguments, struct error *error);
 
 /* Ends a command with status 1 and no message: its report has said why. */
 static inline bool fail_nonconforming(struct error *error)

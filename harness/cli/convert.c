@@ -28,8 +28,8 @@ static const struct cli_option options[] = {
 };
 
 static const struct option_group groups[] = {
-	{ destination_options, offsetof(struct settings, destination) },
-	{ options, 0 },
+	{ destination_options, .offset = offsetof(struct settings, destination) },
+	{ .options = options },
 	{ 0 },
 };
 

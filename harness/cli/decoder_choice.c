@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
@@ -32,6 +33,19 @@ static bool option_release(const struct cli_option *option, const char *text, vo
 	       fail(error, EX_USAGE, "'%.200s' is not a Linux release, such as 6.8", text);
 }
 
+static bool option_one_order(const struct cli_option *option, const char *text, void *field,
+			     struct error *error)
+{
+	enum byte_order order = ORDER_LE;
+	bool *skips = field;
+
+	if (!option_order(option, text, &order, error))
+		return false;
+	skips[order] = false;
+	skips[other_order(order)] = true;
+	return true;
+}
+
 #define FIELD(member) offsetof(struct decoder_choice, member)
 
 const struct cli_option decoder_choice_options[] = {
@@ -39,15 +53,25 @@ const struct cli_option decoder_choice_options[] = {
 	  .help = "Judge this perf binary or wrapper script; or, with a profile tool or --same-output, "
 		  "the perf that the command runs",
 	  .parse = option_string, .offset = FIELD(perf) },
-	{ "decoder", .value = "NAME[:VARIANT]",
-	  .help = "Judge a built-in decoder, or through an adapter the tool after --",
+	{ "decoder", .value = "FILE|NAME",
+	  .help = "Take the options that this JSON file gives; or the same as --adapter NAME",
 	  .parse = option_string, .offset = FIELD(decoder), .choices = decoder_names },
+	{ "adapter", .value = "NAME[:VARIANT]",
+	  .help = "Judge a built-in decoder, or through an adapter the tool after --",
+	  .parse = option_string, .offset = FIELD(adapter), .choices = decoder_names },
+	{ "name", .value = "NAME",
+	  .help = "Call the decoder this in reports, baselines and catalogues",
+	  .parse = option_string, .offset = FIELD(name) },
 	{ "same-output",
 	  .help = "Let COMMAND print anything, and require the same output for both twins",
 	  .parse = option_flag, .offset = FIELD(same_output) },
+	{ "against", .value = "PROGRAM",
+	  .help = "Let COMMAND print anything, and require the same output from this other build of "
+		  "its first word, or of the perf",
+	  .parse = option_string, .offset = FIELD(against) },
 	{ "ignore", .value = "REGEX",
-	  .help = "With --same-output, drop the lines that match this extended regular expression; "
-		  "may be repeated",
+	  .help = "With --same-output or --against, drop the lines that match this extended regular "
+		  "expression; may be repeated",
 	  .parse = option_strings, .offset = FIELD(ignored) },
 	{ "target", .value = "NAME",
 	  .help = "The decoder's architecture, as qemu names it (default: from its ELF header)",
@@ -65,6 +89,14 @@ const struct cli_option decoder_choice_options[] = {
 	  .help = "The latest Linux that the decoder knows; to refuse a later file is then no failure "
 		  "(default: for perf, its own version)",
 	  .parse = option_release, .offset = FIELD(release) },
+	{ "unsupported", .value = "CONDITION",
+	  .help = "Let the decoder refuse the files that fit, such as 'file.order=be'; may be repeated",
+	  .parse = option_strings, .offset = FIELD(unsupported) },
+	{ "order", .value = "ORDER", .help = "Judge only the twins of this byte order",
+	  .parse = option_one_order, .offset = FIELD(skips), .choices = order_choices },
+	{ "catalogue", .value = "FILE",
+	  .help = "Know the defects of this file too; may be repeated", .parse = option_strings,
+	  .offset = FIELD(catalogues) },
 	{ "env", .value = "NAME=VALUE",
 	  .help = "Add to the decoder's environment, which is otherwise clean; may be repeated",
 	  .parse = option_strings, .offset = FIELD(environment) },
@@ -78,54 +110,46 @@ const struct cli_option decoder_choice_options[] = {
 	{ 0 },
 };
 
-static const struct decoder_type *find_type(const char *request, struct decoder_options *options,
-					    struct error *error)
+static const struct decoder_type *find_type(const char *option, const char *request,
+					    struct decoder_options *options, struct error *error)
 {
 	size_t length = strcspn(request, ":");
 	char *name = xasprintf("%.*s", (int)length, request);
 	unsigned index = 0;
 	bool found =
-		find_choice(decoder_names, name, &index, error) || fail_within(error, "--decoder");
+		find_choice(decoder_names, name, &index, error) || fail_within(error, "%s", option);
 
 	free(name);
 	options->variant = request[length] ? request + length + 1 : NULL;
 	return found ? decoder_types[index] : NULL;
 }
 
-static const struct decoder_type *choose_type(struct chosen_decoder *chosen,
-					      const struct decoder_choice *choice,
-					      char *const *program, struct error *error)
+static bool judges_output(const struct decoder_choice *choice)
 {
-	chosen->options.command = program;
-	if (choice->perf && choice->decoder) {
-		const struct decoder_type *type =
-			find_type(choice->decoder, &chosen->options, error);
+	return choice->same_output || choice->against;
+}
 
-		chosen->options.perf = choice->perf;
-		if (!type || type->runs_perf)
-			return type;
-	}
-	if (choice->perf && choice->same_output && program && !choice->decoder) {
-		chosen->options.perf = choice->perf;
+static const struct decoder_type *choose_type(struct decoder_options *options,
+					      const struct decoder_choice *choice,
+					      const struct arguments *arguments,
+					      struct error *error)
+{
+	const char *by_name = arguments->description ? NULL : choice->decoder;
+	const char *adapter = by_name ? by_name : choice->adapter;
+	const struct decoder_type *type;
+
+	if (!adapter && (judges_output(choice) || (options->command && !choice->perf)))
 		return &command_decoder;
-	}
-	if (choice->perf && (choice->decoder || program)) {
-		fail(error, EX_USAGE, "--perf names the decoder, so %s cannot name another",
-		     program ? "a command after --" : "--decoder");
+	if (!adapter && !choice->perf) {
+		fail(error, EX_USAGE, "name a decoder: --perf PATH, --decoder NAME, or -- COMMAND");
 		return NULL;
 	}
-	if (choice->perf) {
-		chosen->perf_command[0] = (char *)choice->perf;
-		chosen->options.command = chosen->perf_command;
-		return find_type("perf", &chosen->options, error);
-	}
-	if (choice->decoder)
-		return find_type(choice->decoder, &chosen->options, error);
-	if (choice->same_output)
-		return &command_decoder;
-	if (!program)
-		fail(error, EX_USAGE, "name a decoder: --perf PATH, --decoder NAME, or -- COMMAND");
-	return program ? &command_decoder : NULL;
+	type = find_type(by_name ? "--decoder" : "--adapter", adapter ? adapter : "perf", options,
+			 error);
+	if (!type || !choice->perf || type->takes_perf)
+		return type;
+	fail(error, EX_USAGE, "--perf names the decoder, so --decoder cannot name another");
+	return NULL;
 }
 
 static bool set_options(struct decoder_options *options, const struct decoder_choice *choice,
@@ -141,6 +165,9 @@ static bool set_options(struct decoder_options *options, const struct decoder_ch
 	}
 	if (choice->memory && !parse_bounded(choice->memory, 0, UINT32_MAX, &mebibytes, error))
 		return fail_within(error, "--memory");
+	options->name = choice->name;
+	options->perf = choice->perf;
+	options->prints_anything = judges_output(choice);
 	options->environment = choice->environment.words;
 	options->sysroot = choice->sysroot;
 	options->limits = default_limits;
@@ -149,30 +176,50 @@ static bool set_options(struct decoder_options *options, const struct decoder_ch
 		options->limits.seconds = choice->timeout;
 	if (choice->target)
 		options->target = target_find(choice->target, error);
-	return !choice->target || options->target;
+	return !choice->target || options->target || fail_within(error, "--target");
 }
 
-static bool set_same_output(struct chosen_decoder *chosen, const struct decoder_choice *choice,
-			    const struct decoder_type *type, struct error *error)
+static bool set_output_method(struct judging *judging, const struct decoder_choice *choice,
+			      const struct decoder_type *type, struct error *error)
 {
-	if (!choice->same_output)
-		return !choice->ignored.count ||
-		       fail(error, EX_USAGE, "--ignore needs --same-output");
-	if (type != &command_decoder && type != &reference_decoder && type != &faulty_decoder)
+	const char *option = choice->against ? "--against" : "--same-output";
+
+	if (type != &command_decoder &&
+	    (choice->against || (type != &reference_decoder && type != &faulty_decoder)))
 		return fail(error, EX_USAGE,
-			    "--same-output needs no adapter: give the whole command after --, "
-			    "such as -- perf script -i {}");
+			    "%s needs no adapter: give the whole command after --, such as -- perf "
+			    "script -i {}",
+			    option);
 	if (choice->shows.count || choice->isolate_header)
 		return fail(error, EX_USAGE,
-			    "--same-output compares lines and not fields, so --%s "
-			    "does not apply; --ignore leaves lines out",
-			    choice->shows.count ? "shows" : "isolate-header");
+			    "%s compares lines and not fields, so --%s does not apply; --ignore "
+			    "leaves lines out",
+			    option, choice->shows.count ? "shows" : "isolate-header");
 	for (size_t i = 0; i < choice->ignored.count; i++)
-		if (!ignored_lines_add(&chosen->same_output.ignored, choice->ignored.words[i],
-				       error))
+		if (!ignored_lines_add(&judging->ignored, choice->ignored.words[i], error))
 			return fail_within(error, "--ignore");
-	chosen->options.same_output = &chosen->same_output;
+	judging->method = &output_method;
+	judging->compares_twins = choice->same_output;
 	return true;
+}
+
+static bool set_judging(struct chosen_decoder *chosen, const struct decoder_choice *choice,
+			const struct decoder_type *type, struct error *error)
+{
+	struct judging *judging = &chosen->judging;
+
+	for (size_t i = 0; i < choice->unsupported.count; i++) {
+		if (condition_parse(&APPEND(judging->unsupported, judging->unsupported_count),
+				    choice->unsupported.words[i], &chosen->arena, error))
+			continue;
+		error->status = EX_USAGE;
+		return fail_within(error, "--unsupported");
+	}
+	if (judges_output(choice))
+		return set_output_method(judging, choice, type, error);
+	judging->method = type->gives_sums ? &sums_method : &listing_method;
+	return !choice->ignored.count ||
+	       fail(error, EX_USAGE, "--ignore needs --same-output or --against");
 }
 
 /* A command is taken to declare every field. Our own decoders and adapters say what they show. */
@@ -184,10 +231,12 @@ static bool apply_claims(struct decoder *decoder, const struct decoder_choice *c
 	decoder->isolates_header |= choice->isolate_header;
 	if (choice->release)
 		decoder->release = choice->release;
-	if (choice->same_output) {
+	if (judges_output(choice)) {
 		memset(decoder->shows.marks, UNSELECTED, key_count());
 		decoder->notice = xstrdup(
-			"--same-output cannot see a mistake that is made in both byte orders");
+			choice->against ?
+				"--against cannot see a mistake that both builds make" :
+				"--same-output cannot see a mistake that is made in both byte orders");
 		return true;
 	}
 	if (!choice->shows.count && decoder->type != &command_decoder)
@@ -199,80 +248,117 @@ static bool apply_claims(struct decoder *decoder, const struct decoder_choice *c
 	       fail(error, EX_USAGE, "--shows: %s can show none of these fields", decoder->name);
 }
 
-bool chosen_decoder_open(struct chosen_decoder *chosen, const struct decoder_choice *choice,
-			 char *const *program, struct error *error)
+static bool open_build(struct chosen_build *build, const struct decoder_type *type,
+		       struct error *error)
 {
+	build->options.scratch = build->scratch = make_scratch_directory(error);
+	return build->scratch && decoder_open(&build->decoder, type, &build->options, error);
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
+/* It finds its own target and libraries. */
+static bool open_other_build(struct chosen_decoder *chosen, const char *program,
+			     struct error *error)
+{
+	struct decoder_options *options = &chosen->other.options;
+
+	*options = chosen->judged.options;
+	options->name = options->sysroot = NULL;
+	options->target = NULL;
+	if (options->perf) {
+		options->perf = program;
+	} else {
+		words_add(&chosen->other_command, program);
+		words_add_all(&chosen->other_command, options->command + 1);
+		options->command = chosen->other_command.words;
+	}
+	if (!open_build(&chosen->other, &command_decoder, error))
+		return fail_within(error, "--against");
+	chosen->judging.other_build = &chosen->other.decoder;
+	return !is_same_file(chosen->judged.decoder.reader_path,
+			     chosen->other.decoder.reader_path) ||
+	       fail(error, EX_USAGE,
+		    "--against: that is the very program that is judged, so "
+		    "nothing could differ");
+}
+
+/* The native twin is the witness, and is itself held to nothing. */
+static bool check_order(const struct judging *judging, const bool skips[ORDER_COUNT],
+			struct error *error)
+{
+	enum byte_order native = judging->decoder->program.target->encoding.order;
+
+	return !judging->compares_twins || judging->other_build || !skips[other_order(native)] ||
+	       fail(error, EX_USAGE,
+		    "--same-output holds the foreign twin to the native one, so with --order %s "
+		    "nothing would be compared",
+		    order_name(native));
+}
+
+bool chosen_decoder_open(struct chosen_decoder *chosen, const struct decoder_choice *choice,
+			 const struct arguments *arguments, struct error *error)
+{
+	struct decoder_options *options = &chosen->judged.options;
 	const struct decoder_type *type;
 	struct selection declared = { 0 };
 	bool ok;
 
-	*chosen = (struct chosen_decoder){ 0 };
-	type = choose_type(chosen, choice, program, error);
-	if (!type || !set_options(&chosen->options, choice, error) ||
-	    !set_same_output(chosen, choice, type, error))
-		return false;
-	chosen->scratch = make_scratch_directory(error);
-	chosen->options.scratch = chosen->scratch;
-	ok = chosen->scratch &&
+	*chosen = (struct chosen_decoder){ .judging.decoder = &chosen->judged.decoder };
+	options->command = arguments->program;
+	options->directory = arguments->directory;
+	type = choose_type(options, choice, arguments, error);
+	ok = type && set_options(options, choice, error) &&
+	     set_judging(chosen, choice, type, error) &&
 	     (shows_declare(&declared, &choice->shows, error) || fail_within(error, "--shows")) &&
-	     decoder_open(&chosen->decoder, type, &chosen->options, error) &&
-	     apply_claims(&chosen->decoder, choice, &declared, error);
+	     catalogue_read(&chosen->catalogue, &choice->catalogues, error) &&
+	     open_build(&chosen->judged, type, error) &&
+	     apply_claims(&chosen->judged.decoder, choice, &declared, error) &&
+	     (!choice->against || open_other_build(chosen, choice->against, error)) &&
+	     check_order(&chosen->judging, choice->skips, error);
 	selection_release(&declared);
 	return ok;
 }
 
+static void close_build(struct chosen_build *build)
+{
+	decoder_close(&build->decoder);
+	if (build->scratch)
+		remove_tree(build->scratch);
+	free(build->scratch);
+}
+
 void chosen_decoder_close(struct chosen_decoder *chosen)
 {
-	decoder_close(&chosen->decoder);
-	if (chosen->scratch)
-		remove_tree(chosen->scratch);
-	free(chosen->scratch);
-	ignored_lines_release(&chosen->same_output.ignored);
+	close_build(&chosen->judged);
+	close_build(&chosen->other);
+	words_release(&chosen->other_command);
+	free(chosen->judging.unsupported);
+	ignored_lines_release(&chosen->judging.ignored);
+	catalogue_release(&chosen->catalogue);
+	arena_release(&chosen->arena);
 	*chosen = (struct chosen_decoder){ 0 };
 }
 
-static void add_option(struct buffer *command, const char *name, const char *value)
+struct rerun rerun_of(const struct arguments *arguments, const char *more)
 {
-	if (!value)
-		return;
-	buffer_printf(command, " --%s ", name);
-	buffer_add_shell_word(command, value);
-}
+	struct buffer start = { 0 }, options = { 0 }, command = { 0 };
+	char *const *program = arguments->directory ? NULL : arguments->program;
 
-void decoder_choice_set_rerun(const struct decoder_choice *choice, char *const *program,
-			      struct results *results)
-{
-	struct buffer command = { 0 }, tail = { 0 };
-
-	buffer_add_shell_word(&command, program_invocation_name);
-	results->rerun.program = buffer_detach(&command);
-	buffer_add_string(&command, "run");
-	add_option(&command, "perf", choice->perf);
-	add_option(&command, "decoder", choice->decoder);
-	if (choice->same_output)
-		buffer_add_string(&command, " --same-output");
-	for (size_t i = 0; i < choice->ignored.count; i++)
-		add_option(&command, "ignore", choice->ignored.words[i]);
-	add_option(&command, "target", choice->target);
-	add_option(&command, "sysroot", choice->sysroot);
-	add_option(&command, "memory", choice->memory);
-	for (size_t i = 0; i < choice->shows.count; i++)
-		add_option(&command, "shows", choice->shows.words[i]);
-	for (size_t i = 0; i < choice->environment.count; i++)
-		add_option(&command, "env", choice->environment.words[i]);
-	if (choice->isolate_header)
-		buffer_add_string(&command, " --isolate-header");
-	if (choice->release) {
-		buffer_add_string(&command, " --linux ");
-		release_print(&command, choice->release);
-	}
-	if (choice->timeout > 0)
-		buffer_printf(&command, " --timeout %g", choice->timeout);
-	results->rerun.arguments = buffer_detach(&command);
-
+	arguments_spell(&options, arguments, decoder_choice_options);
+	buffer_add_string(&options, more);
+	buffer_add_shell_word(&start, program_invocation_name);
+	buffer_printf(&start, " run%s", buffer_string(&options));
 	for (; program && *program; program++) {
-		buffer_add_string(&tail, tail.size ? " " : "-- ");
-		buffer_add_shell_word(&tail, *program);
+		buffer_add_string(&command, command.size ? " " : "-- ");
+		buffer_add_shell_word(&command, *program);
 	}
-	results->rerun.command = tail.size ? buffer_detach(&tail) : NULL;
+	return (struct rerun){ buffer_detach(&start), buffer_detach(&options),
+			       command.size ? buffer_detach(&command) : NULL };
 }

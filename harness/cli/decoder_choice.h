@@ -1,18 +1,18 @@
-/* The options that say which decoder to judge and how to start it. */
+/* The options that say which decoder to judge, how to start it, and how to judge it. */
 #ifndef HARNESS_CLI_DECODER_CHOICE_H
 #define HARNESS_CLI_DECODER_CHOICE_H
 
-#include "harness/cli/option.h"
-#include "harness/decoders/decoder.h"
-#include "harness/results/results.h"
-#include "harness/run/repetition.h"
+#include "harness/cli/command.h"
+#include "harness/judge/trial.h"
+#include "suite/catalogue.h"
 
 /* A command embeds this in its settings. All zero is the defaults. */
 struct decoder_choice {
-	const char *perf, *decoder, *target, *sysroot;
-	struct words shows, environment, ignored;
+	const char *name, *perf, *decoder, *adapter, *against, *target, *sysroot;
+	struct words shows, environment, ignored, unsupported, catalogues;
 	unsigned release;
 	bool isolate_header, same_output;
+	bool skips[ORDER_COUNT];
 	double timeout;
 	const char *memory;
 };
@@ -20,21 +20,26 @@ struct decoder_choice {
 extern const struct cli_option decoder_choice_options[];
 
 /* An open decoder with all that it borrows, so it must not be moved. */
-struct chosen_decoder {
+struct chosen_build {
 	struct decoder decoder;
 	struct decoder_options options;
-	struct same_output same_output;
-	char *perf_command[2];
 	char *scratch;
 };
 
-/* `program` is what followed "--", or NULL. Close the decoder after a failure too. */
+struct chosen_decoder {
+	struct judging judging;
+	struct chosen_build judged, other;
+	struct words other_command;
+	struct catalogue catalogue;
+	struct arena arena;
+};
+
+/* Close the decoder after a failure too. */
 bool chosen_decoder_open(struct chosen_decoder *chosen, const struct decoder_choice *choice,
-			 char *const *program, struct error *error);
+			 const struct arguments *arguments, struct error *error);
 void chosen_decoder_close(struct chosen_decoder *chosen);
 
-/* Sets the results' rerun command to a `run` of the same decoder. */
-void decoder_choice_set_rerun(const struct decoder_choice *choice, char *const *program,
-			      struct results *results);
+/* A `run` of the same decoder. `more` is further options, each after a blank and quoted. */
+struct rerun rerun_of(const struct arguments *arguments, const char *more);
 
 #endif

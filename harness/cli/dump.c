@@ -82,7 +82,7 @@ const struct command dump_command = {
 	.examples = "perfconform dump perf.data\n"
 		    "# What an older perf would print\n"
 		    "perfconform dump perf.data --format brstack --perf-version 5.10",
-	.groups = (const struct option_group[]){ { options, 0 }, { 0 } },
+	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
 	.settings_size = sizeof(struct settings),
 	.defaults = &(const struct settings){ .generation = NO_GENERATION },
 	.operand = "FILE",

@@ -124,7 +124,7 @@ const struct command explain_command = {
 	.examples = "perfconform explain branch/power-predicted\n"
 		    "perfconform explain attr.precise_ip\n"
 		    "perfconform explain perf.data --field 'sample[0].ip'",
-	.groups = (const struct option_group[]){ { options, 0 }, { 0 } },
+	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
 	.settings_size = sizeof(struct settings),
 	.defaults = &(const struct settings){ .limit = DEFAULT_LIMIT },
 	.operand = "CASE, FIELD or FILE",

@@ -81,7 +81,7 @@ const struct command gen_command = {
 		    "# Edit a value of a recording\n"
 		    "perfconform dump perf.data | sed 's/myhost/host/' |\n"
 		    "  perfconform gen - --order le -o edited.data",
-	.groups = (const struct option_group[]){ { destination_options, 0 }, { 0 } },
+	.groups = (const struct option_group[]){ { .options = destination_options }, { 0 } },
 	.settings_size = sizeof(struct destination),
 	.operand = "LISTING",
 	.run = run,

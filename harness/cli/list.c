@@ -108,7 +108,7 @@ const struct command list_command = {
 		       "that matches nothing is an error.",
 	.examples = "perfconform list --long 'branch/*'\n"
 		    "perfconform list --keys | grep branches",
-	.groups = (const struct option_group[]){ { options, 0 }, { 0 } },
+	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
 	.settings_size = sizeof(struct settings),
 	.operand = "GLOB",
 	.operand_optional = true,

@@ -56,6 +56,19 @@ static int print_text(struct buffer *text)
 	return conclude(print_and_release(text, &error), &error);
 }
 
+static bool run_described(const struct command *command, void *settings,
+			  struct arguments *arguments, struct error *error)
+{
+	if (!arguments_take_description(command, settings, arguments, error))
+		return false;
+	if (command->run(settings, arguments, error))
+		return true;
+	/* The option that is at fault may be one of its keys. */
+	if (arguments->description && error->status == EX_USAGE)
+		fail_within(error, "with %s", arguments->description);
+	return false;
+}
+
 static int run_command(const struct command *command, char *const *words)
 {
 	void *settings = xcalloc(1, command->settings_size + 1);
@@ -70,7 +83,7 @@ static int run_command(const struct command *command, char *const *words)
 		help_for_command(&text, command);
 		status = print_text(&text);
 	} else {
-		status = conclude(command->run(settings, &arguments, &error), &error);
+		status = conclude(run_described(command, settings, &arguments, &error), &error);
 	}
 	arguments_release(command, settings, &arguments);
 	free(settings);

@@ -39,7 +39,8 @@ struct cli_option {
 /* Commands share a table by embedding its struct. An array ends with null `options`. */
 struct option_group {
 	const struct cli_option *options;
-	size_t offset; /* of the group's struct, within the command's settings */
+	size_t offset;	/* of the group's struct, within the command's settings */
+	bool describes; /* its options are keys of a decoder's description too */
 };
 
 /* The parsers, by the type of their field. If an option is repeated, the last one counts. */

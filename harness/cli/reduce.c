@@ -27,7 +27,8 @@ struct settings {
 
 struct work {
 	const struct settings *settings;
-	char *const *program;
+	const struct arguments *arguments;
+	struct trial setup;
 	struct arena case_arena;
 	struct test_case *cases;
 	size_t case_count;
@@ -67,7 +68,7 @@ static bool prepare(struct work *work, struct error *error)
 				&work->case_count, error) &&
 	       case_choice_apply(&settings->cases, work->cases, &work->case_count, error) &&
 	       staging_begin(&work->staging, settings->directory, error) &&
-	       chosen_decoder_open(&work->chosen, &settings->decoder, work->program, error);
+	       chosen_decoder_open(&work->chosen, &settings->decoder, work->arguments, error);
 }
 
 static bool find_failure(struct work *work, struct error *error)
@@ -77,8 +78,8 @@ static bool find_failure(struct work *work, struct error *error)
 		progress_show("Looking for a failure: %s", work->name);
 		case_release(&work->failing);
 		if (!case_load(&work->cases[i], &work->failing, error) ||
-		    !symptom_find(&work->symptom, &work->chosen.decoder, &work->failing,
-				  &work->fields, error))
+		    !symptom_find(&work->symptom, &work->setup, &work->failing, &work->fields,
+				  error))
 			return false;
 		if (work->symptom.verdict)
 			return true;
@@ -134,7 +135,7 @@ static bool write_result(struct work *work, struct error *error)
 	       write_twin(&smallest->listing, directory, ORDER_LE, error) &&
 	       write_twin(&smallest->listing, directory, ORDER_BE, error) &&
 	       case_write_companions(smallest, directory, error) &&
-	       write_report_and_script(directory, &work->reproducer, error) &&
+	       write_report_and_script(directory, &work->chosen, &work->reproducer, error) &&
 	       staging_commit(&work->staging, holds_only_parts, error);
 }
 
@@ -172,8 +173,10 @@ static bool print_summary(const struct work *work, struct error *error)
 	struct results results = { 0 };
 	struct buffer text = { 0 };
 
-	decoder_choice_set_rerun(&work->settings->decoder, work->program, &results);
-	case_source_describe(&(struct case_source){ .listing = path }, &results);
+	buffer_add_string(&text, " --listing ");
+	buffer_add_shell_word(&text, path);
+	results.rerun = rerun_of(work->arguments, buffer_string(&text));
+	text.size = 0;
 	buffer_printf(&text, "%s: the decoder %s. After %zu trials this is left:\n\n", work->name,
 		      failure, work->reduction.trials);
 	for (size_t i = 1; i < listing->count; i++) {
@@ -199,12 +202,14 @@ static bool print_summary(const struct work *work, struct error *error)
 
 static bool run(void *settings, const struct arguments *arguments, struct error *error)
 {
-	struct work work = { .settings = settings, .program = arguments->program };
+	struct work work = { .settings = settings, .arguments = arguments };
 	bool ok;
 
-	work.reduction = (struct reduction){ &work.chosen.decoder, &work.symptom,
-					     .progress = show_progress };
-	work.reproducer = (struct reproducer){ .decoder = &work.chosen.decoder,
+	work.setup.judging = &work.chosen.judging;
+	memcpy(work.setup.skips, work.settings->decoder.skips, sizeof(work.setup.skips));
+	work.reduction =
+		(struct reduction){ &work.setup, &work.symptom, .progress = show_progress };
+	work.reproducer = (struct reproducer){ .decoder = &work.chosen.judged.decoder,
 					       .ignored = &work.settings->decoder.ignored,
 					       .loaded = &work.reduction.smallest,
 					       .symptom = &work.symptom };
@@ -223,10 +228,10 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 }
 
 static const struct option_group groups[] = {
-	{ decoder_choice_options, FIELD(decoder) },
-	{ case_source_options, FIELD(source) },
-	{ case_choice_options, FIELD(cases) },
-	{ options, 0 },
+	{ decoder_choice_options, FIELD(decoder), .describes = true },
+	{ case_source_options, FIELD(source), .describes = true },
+	{ case_choice_options, FIELD(cases), .describes = true },
+	{ .options = options },
 	{ 0 },
 };
 

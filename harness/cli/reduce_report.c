@@ -5,24 +5,23 @@
 
 #include "generators/base/output.h"
 #include "harness/cli/case_source.h"
-#include "harness/diagnose/defects.h"
 #include "harness/report/letter.h"
-#include "harness/run/schedule.h"
+#include "harness/run/passes.h"
 
 /* An ordinary run, so that the report has the cause and the defect that `run` would give. */
-static bool judge_listing(const char *directory, const struct decoder *decoder,
+static bool judge_listing(const char *directory, struct chosen_decoder *chosen,
 			  struct results *results, struct error *error)
 {
 	char *path = xasprintf("%s/listing.jsonl", directory);
-	struct schedule schedule = { .decoder = decoder, .jobs = 1 };
+	struct run_plan plan = { { &chosen->judging, .jobs = 1 }, .catalogue = &chosen->catalogue };
 	struct test_case *cases = NULL;
 	struct arena arena = { 0 };
 	bool ok = case_source_list(&(struct case_source){ .listing = path }, &arena, &cases,
-				   &schedule.case_count, error);
+				   &plan.schedule.case_count, error);
 
-	schedule.cases = cases;
-	ok = ok && schedule_run(&schedule, results, error) &&
-	     name_known_defects(results, cases, schedule.case_count, error);
+	plan.schedule.cases = cases;
+	results_name_decoder(results, &chosen->judging);
+	ok = ok && run_passes(&plan, results, error);
 	arena_release(&arena);
 	free(path);
 	return ok;
@@ -77,11 +76,11 @@ static bool write_letter(const char *directory, const struct results *results,
 	return ok;
 }
 
-bool write_report_and_script(const char *directory, struct reproducer *reproducer,
-			     struct error *error)
+bool write_report_and_script(const char *directory, struct chosen_decoder *chosen,
+			     struct reproducer *reproducer, struct error *error)
 {
 	struct results results = { 0 };
-	bool ok = judge_listing(directory, reproducer->decoder, &results, error);
+	bool ok = judge_listing(directory, chosen, &results, error);
 
 	if (ok)
 		reproducer->failure = &results.cases->files[reproducer->symptom->order];

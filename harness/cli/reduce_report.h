@@ -2,13 +2,14 @@
 #ifndef HARNESS_CLI_REDUCE_REPORT_H
 #define HARNESS_CLI_REDUCE_REPORT_H
 
+#include "harness/cli/decoder_choice.h"
 #include "harness/reduce/reproducer.h"
 
 /*
  * Writes report.txt and reproduce.sh into a directory that has the reduced listing.jsonl. The
  * caller sets the reproducer's inputs apart from `failure`, and releases it.
  */
-bool write_report_and_script(const char *directory, struct reproducer *reproducer,
-			     struct error *error);
+bool write_report_and_script(const char *directory, struct chosen_decoder *chosen,
+			     struct reproducer *reproducer, struct error *error);
 
 #endif

@@ -6,10 +6,10 @@
 #include "harness/cli/command.h"
 #include "harness/cli/destination.h"
 #include "harness/report/comparison.h"
-#include "harness/report/stored.h"
+#include "harness/store/stored.h"
 
 struct settings {
-	struct words formats;
+	struct words formats, catalogues;
 	bool compare, verbose;
 };
 
@@ -20,8 +20,11 @@ static const struct cli_option options[] = {
 	  .help = "Write this report to standard output or to a file; may be repeated",
 	  .parse = option_strings, .offset = FIELD(formats), .choices = report_format_name },
 	{ "compare",
-	  .help = "Tell what is new, fixed and still failing between two FILEs, the older first",
+	  .help = "Tell what is new, uncovered, lost and fixed between two FILEs, the older first",
 	  .parse = option_flag, .offset = FIELD(compare) },
+	{ "catalogue", .value = "FILE",
+	  .help = "Know the defects of this file too; may be repeated", .parse = option_strings,
+	  .offset = FIELD(catalogues) },
 	{ "verbose", 'v', .help = "List every failure, known ones too, and what was not shown",
 	  .parse = option_flag, .offset = FIELD(verbose) },
 	{ 0 },
@@ -47,21 +50,28 @@ static bool choose_reports(struct destinations *destinations, const struct words
 	return true;
 }
 
-static bool read_results(struct stored *stored, const struct words *paths, struct error *error)
+static bool read_results(struct stored *stored, const struct settings *settings, char **paths,
+			 size_t count, struct error *error)
 {
-	for (size_t i = 0; i < paths->count; i++) {
-		output_keep_as_private_as(paths->words[i]);
-		if (!stored_read(stored, paths->words[i], error))
-			return false;
+	struct catalogue catalogue = { 0 };
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < count; i++) {
+		output_keep_as_private_as(paths[i]);
+		ok = stored_read(stored, paths[i], error);
 	}
-	return stored_merge_shards(stored, error);
+	ok = ok && stored_merge_shards(stored, error) &&
+	     catalogue_read(&catalogue, &settings->catalogues, error) &&
+	     stored_name_defects(stored, &catalogue, error);
+	catalogue_release(&catalogue);
+	return ok;
 }
 
 static bool merge_files(const struct settings *settings, const struct words *paths,
 			const struct destinations *destinations, struct error *error)
 {
 	struct stored stored = { 0 };
-	bool ok = read_results(&stored, paths, error);
+	bool ok = read_results(&stored, settings, paths->words, paths->count, error);
 	const struct report report = { stored.runs, stored.count, .verbose = settings->verbose };
 
 	ok = ok && report_send(&report, destinations, error) &&
@@ -137,7 +147,7 @@ static bool send_comparison(const struct report *report, const struct words *pat
 			    "%s and %s have no file in common that they judged in the same way",
 			    paths->words[0], paths->words[1]);
 	return report_send(report, destinations, error) &&
-	       (!totals.new_findings || fail_nonconforming(error));
+	       (!totals.worse_pairs || fail_nonconforming(error));
 }
 
 static bool compare_files(const struct settings *settings, const struct words *paths,
@@ -145,9 +155,8 @@ static bool compare_files(const struct settings *settings, const struct words *p
 {
 	struct stored older = { 0 }, newer = { 0 };
 	bool ok = check_comparison(paths, destinations, error) &&
-		  stored_read(&older, paths->words[0], error) &&
-		  stored_merge_shards(&older, error) &&
-		  stored_read(&newer, paths->words[1], error) && stored_merge_shards(&newer, error);
+		  read_results(&older, settings, &paths->words[0], 1, error) &&
+		  read_results(&newer, settings, &paths->words[1], 1, error);
 	struct results *pairs = xcalloc(2 * older.count, sizeof(*pairs));
 	const struct report report = { pairs, 2 * older.count, .compare = true,
 				       .verbose = settings->verbose };
@@ -174,7 +183,7 @@ static bool run_report(void *context, const struct arguments *arguments, struct 
 }
 
 static const struct option_group groups[] = {
-	{ options, 0 },
+	{ .options = options },
 	{ 0 },
 };
 
@@ -187,7 +196,7 @@ const struct command report_command = {
 		"become that run again, and it is an error if one is missing, repeated or from "
 		"another run. Different decoders and targets stand side by side.\n\n"
 		"The exit status is 0 if every run conforms, and 1 if one does not. With --compare, which "
-		"writes text, markdown or html, it is 1 only if a failure is new.",
+		"writes text, markdown or html, it is 1 only if something is new, uncovered or lost.",
 	.examples = "# Put four shards together\n"
 		    "perfconform report shard-[1-4].json --format junit=results.xml\n"
 		    "# Compare two decoders on one page\n"

@@ -1,8 +1,5 @@
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "generators/base/interrupt.h"
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
@@ -12,10 +9,8 @@
 #include "harness/cli/decoder_choice.h"
 #include "harness/cli/destination.h"
 #include "harness/cli/terminal.h"
-#include "harness/diagnose/defects.h"
-#include "harness/judge/baseline.h"
 #include "harness/report/report.h"
-#include "harness/run/schedule.h"
+#include "harness/run/passes.h"
 
 enum {
 	MOST_JOBS = 1024,
@@ -40,25 +35,12 @@ struct run {
 	const struct settings *settings;
 	struct arena case_arena;
 	struct test_case *cases;
-	struct schedule schedule;
+	struct chosen_decoder chosen;
+	struct run_plan plan;
 	struct destinations destinations;
 	struct baseline baseline;
-	struct selection shows; /* of the decoder */
 	struct results results;
 };
-
-static bool option_one_order(const struct cli_option *option, const char *text, void *field,
-			     struct error *error)
-{
-	enum byte_order order = ORDER_LE;
-	bool *skips = field;
-
-	if (!option_order(option, text, &order, error))
-		return false;
-	skips[order] = false;
-	skips[other_order(order)] = true;
-	return true;
-}
 
 static bool option_shard(const struct cli_option *option, const char *text, void *field,
 			 struct error *error)
@@ -84,8 +66,6 @@ static bool option_shard(const struct cli_option *option, const char *text, void
 #define FIELD(member) offsetof(struct settings, member)
 
 static const struct cli_option options[] = {
-	{ "order", .value = "ORDER", .help = "Judge only the twins of this byte order",
-	  .parse = option_one_order, .offset = FIELD(schedule.skips), .choices = order_choices },
 	{ "shard", .value = "I/N", .help = "Take every Nth case, starting with the Ith",
 	  .parse = option_shard, .offset = FIELD(schedule) },
 	{ "jobs", 'j', "N", "Decode this many files at once (default: one for each CPU)",
@@ -113,7 +93,7 @@ static void show_progress(size_t done, size_t total, size_t failed)
 
 static bool choose_cases(struct run *run, struct error *error)
 {
-	struct schedule *schedule = &run->schedule;
+	struct schedule *schedule = &run->plan.schedule;
 
 	if (run->settings->baseline && !case_source_is_suite(&run->settings->source))
 		return fail(error, EX_USAGE, "--baseline is only for the cases of the suite");
@@ -122,6 +102,8 @@ static bool choose_cases(struct run *run, struct error *error)
 		return false;
 	schedule->cases = run->cases;
 	run->results.corpus = xstrdup(suite_version());
+	run->results.authority =
+		run->settings->source.recording ? AUTHORITY_REFERENCE : AUTHORITY_LISTING;
 	run->results.skipped = schedule->case_count;
 	if (!case_choice_apply(&run->settings->cases, run->cases, &schedule->case_count, error))
 		return false;
@@ -172,112 +154,118 @@ static bool load_baseline(struct run *run, struct error *error)
 		return fail(error, EX_USAGE, "--update-baseline cannot rewrite standard input");
 	writable = staging_begin(&staging, path, error);
 	staging_end(&staging);
-	if (!writable)
-		return false;
-	return (access(path, F_OK) && errno == ENOENT) ||
-	       baseline_read_file(&run->baseline, path, error);
+	return writable && baseline_read_if_any(&run->baseline, path, error);
 }
 
-static bool judge_decoder(struct run *run, char *const *program, struct error *error)
+static bool check_baseline(const struct run *run, struct error *error)
 {
-	struct chosen_decoder chosen;
-	struct schedule schedule = run->schedule;
-	bool ok;
-
-	schedule.decoder = &chosen.decoder;
-	schedule.progress = show_progress;
-	schedule.recording_progress = progress_show_fraction;
-	schedule.warn = print_warning;
-	ok = chosen_decoder_open(&chosen, &run->settings->decoder, program, error) &&
-	     schedule_run(&schedule, &run->results, error) &&
-	     (interrupted() ||
-	      name_known_defects(&run->results, schedule.cases, schedule.case_count, error));
-	run->shows = selection_copy(&chosen.decoder.shows);
-	chosen_decoder_close(&chosen);
-	progress_clear();
-	decoder_choice_set_rerun(&run->settings->decoder, program, &run->results);
-	case_source_describe(&run->settings->source, &run->results);
-	if (run->settings->decoder.same_output)
-		run->results.authority = AUTHORITY_TWIN;
-	return ok;
+	return baseline_check_name(&run->baseline, run->settings->decoder.name, error) ||
+	       fail_within(error, "%s", run->settings->baseline);
 }
 
-static bool rewrite_baseline(struct run *run, struct error *error)
+static void set_rerun(struct run *run, const struct arguments *arguments)
 {
-	const char *path = run->settings->baseline;
-	unsigned edition = run->settings->cases.edition;
-	struct buffer text = { 0 };
-	struct error unheard;
-	bool ok;
+	struct buffer source = { 0 };
 
-	if (!baseline_update(&run->baseline, &run->results, &run->shows,
-			     edition ? edition : EDITION_LATEST, error))
+	arguments_spell(&source, arguments, case_source_options);
+	run->results.rerun = rerun_of(arguments, buffer_string(&source));
+	buffer_release(&source);
+}
+
+/* A CI job that publishes its reports must find them, so they say why no case was run. */
+static void note_failed_start(struct run *run, const struct error *error)
+{
+	const char *name = run->settings->decoder.name;
+	struct results *results = &run->results;
+
+	results->decoder =
+		printable_excerpt(span_of_string(name ? name : "the decoder"), PATH_SHOWN);
+	results->target = xstrdup(target_host()->name);
+	results->native = target_host()->encoding.order;
+	results->stopped =
+		(struct stop){ STOPPED_BY_SETUP,
+			       printable_excerpt(span_of_string(error->message), SIZE_MAX) };
+	schedule_list_cases(&run->plan.schedule, results);
+}
+
+static bool judge_decoder(struct run *run, const struct arguments *arguments, struct error *error)
+{
+	const struct settings *settings = run->settings;
+	struct run_plan *plan = &run->plan;
+
+	set_rerun(run, arguments);
+	memcpy(plan->schedule.skips, settings->decoder.skips, sizeof(plan->schedule.skips));
+	if (!chosen_decoder_open(&run->chosen, &settings->decoder, arguments, error)) {
+		if (error->status != EX_USAGE)
+			note_failed_start(run, error);
 		return false;
-	baseline_print(&text, &run->baseline);
-	ok = replace_file(path, span_of_buffer(&text), error);
-	buffer_release(&text);
-	/* The report must speak of what the file lists, not of what it should have. */
-	if (!ok) {
-		baseline_release(&run->baseline);
-		baseline_read_file(&run->baseline, path, &unheard);
 	}
-	return ok;
+	plan->schedule.judging = &run->chosen.judging;
+	plan->schedule.progress = show_progress;
+	plan->schedule.recording_progress = progress_show_fraction;
+	plan->schedule.warn = print_warning;
+	plan->catalogue = &run->chosen.catalogue;
+	plan->baseline = &run->baseline;
+	plan->update = settings->update_baseline ? settings->baseline : NULL;
+	plan->edition = settings->cases.edition ? settings->cases.edition : EDITION_LATEST;
+	results_name_decoder(&run->results, &run->chosen.judging);
+	return run_passes(plan, &run->results, error);
 }
 
-/* A baseline that cannot be rewritten does not cost the report. */
-static bool conclude(struct run *run, struct error *error)
+/* The first error stays, so that a failed run does not hide behind a failed report. */
+static bool judge_and_report(struct run *run, const struct arguments *arguments,
+			     struct error *error)
 {
 	const struct report report = { &run->results, 1, .verbose = run->settings->verbose };
-	bool updated = !run->settings->update_baseline || rewrite_baseline(run, error);
+	bool judged = judge_decoder(run, arguments, error);
+	struct error unheard;
 
-	baseline_apply(&run->baseline, &run->shows, &run->results);
-	return report_send(&report, &run->destinations, error) && updated &&
+	progress_clear();
+	if (!run->results.decoder)
+		return false;
+	if (run->results.stopped.kind == STOPPED_BY_SETUP)
+		return report_send_chosen(&report, &run->destinations, &unheard) && judged;
+	return report_send(&report, &run->destinations, judged ? error : &unheard) && judged &&
 	       (!report_status(&report) || fail_nonconforming(error));
 }
 
-static bool list_shown(const struct settings *settings, char *const *program, struct error *error)
+static bool list_shown(struct run *run, const struct arguments *arguments, struct error *error)
 {
-	struct chosen_decoder chosen;
+	const struct decoder_choice *choice = &run->settings->decoder;
 	struct buffer text = { 0 };
-	bool ok = chosen_decoder_open(&chosen, &settings->decoder, program, error);
 
-	if (ok) {
-		selection_print(&text, &chosen.decoder.shows);
-		ok = write_file("-", span_of_buffer(&text), error);
-	}
-	chosen_decoder_close(&chosen);
-	buffer_release(&text);
-	return ok;
+	if (choice->same_output || choice->against)
+		return fail(error, EX_USAGE, "--%s knows no fields for --list-shown to list",
+			    choice->against ? "against" : "same-output");
+	if (!chosen_decoder_open(&run->chosen, choice, arguments, error))
+		return false;
+	selection_print(&text, &run->chosen.judging.decoder->shows);
+	return print_and_release(&text, error);
 }
 
 static bool run_decoder(void *context, const struct arguments *arguments, struct error *error)
 {
 	const struct settings *settings = context;
-	struct run run = { .settings = settings, .schedule = settings->schedule };
-	bool ok;
+	struct run run = { .settings = settings, .plan.schedule = settings->schedule };
+	bool ok = settings->list_shown ?
+			  list_shown(&run, arguments, error) :
+			  choose_cases(&run, error) && choose_reports(&run, error) &&
+				  load_baseline(&run, error) && check_baseline(&run, error) &&
+				  judge_and_report(&run, arguments, error);
 
-	if (settings->list_shown && settings->decoder.same_output)
-		return fail(error, EX_USAGE,
-			    "--same-output knows no fields for --list-shown to list");
-	if (settings->list_shown)
-		return list_shown(settings, arguments->program, error);
-	ok = choose_cases(&run, error) && choose_reports(&run, error) &&
-	     load_baseline(&run, error) && judge_decoder(&run, arguments->program, error) &&
-	     conclude(&run, error);
-
+	chosen_decoder_close(&run.chosen);
 	results_release(&run.results);
 	baseline_release(&run.baseline);
-	selection_release(&run.shows);
 	destinations_release(&run.destinations);
 	arena_release(&run.case_arena);
 	return ok;
 }
 
 static const struct option_group groups[] = {
-	{ decoder_choice_options, FIELD(decoder) },
-	{ case_source_options, FIELD(source) },
-	{ case_choice_options, FIELD(cases) },
-	{ options, 0 },
+	{ decoder_choice_options, FIELD(decoder), .describes = true },
+	{ case_source_options, FIELD(source), .describes = true },
+	{ case_choice_options, FIELD(cases), .describes = true },
+	{ .options = options },
 	{ 0 },
 };
 
@@ -286,7 +274,9 @@ const struct command run_command = {
 	.summary = "Judge a decoder on the cases, in both byte orders",
 	.usage = "[OPTION]... -- COMMAND...\n"
 		 "[OPTION]... --same-output -- COMMAND...\n"
+		 "[OPTION]... --against PROGRAM -- COMMAND...\n"
 		 "[OPTION]... --perf PATH\n"
+		 "[OPTION]... --decoder FILE.json\n"
 		 "[OPTION]... --decoder NAME[:VARIANT] [-- TOOL]",
 	.description =
 		"Writes each case as a little-endian and a big-endian file, runs the decoder on "
@@ -295,7 +285,8 @@ const struct command run_command = {
 		"listing and exits 0, or refuses the file with exit status 65. A binary for another "
 		"architecture runs under qemu-user.\n\n"
 		"With --same-output, COMMAND prints whatever it likes, and must print the same for "
-		"both twins. It passes a case only if other values in the case's focus change its "
+		"both twins. With --against, it must print the same as another build of it. Either way "
+		"it passes a case only if other values in each field of the case's focus change its "
 		"output. {//} stands for the file's directory.",
 	.examples =
 		"# Judge any tool, with no adapter\n"

@@ -24,6 +24,8 @@ void decoder_close(struct decoder *decoder)
 	if (decoder->type && decoder->type->close)
 		decoder->type->close(decoder);
 	free(decoder->name);
+	words_release(&decoder->command);
+	free(decoder->reader_path);
 	free(decoder->version);
 	free(decoder->notice);
 	program_release(&decoder->program);
@@ -227,10 +229,11 @@ bool decoder_run_protocol(const struct decoder *decoder, const struct task *task
 			  struct error *error)
 {
 	char *path = xasprintf("%s/perf.data", task->directory);
-	bool any_tool = decoder->options->same_output != NULL;
+	bool any_tool = decoder->options->prints_anything;
 	struct words words = place_path(arguments, path, any_tool ? task->directory : NULL);
 	const struct process process = {
 		.argv = words.words,
+		.directory = decoder->options->directory,
 		.handler = task->take_text,
 		.context = task->context,
 		.keeps_newlines = any_tool,

@@ -1,7 +1,7 @@
 /*
  * Whatever turns a file into lines: a command that speaks the protocol, or an
  * adapter that starts a tool and translates what it prints. An adapter never
- * opens the file and never repairs a value.
+ * takes a value from the file, and never repairs one.
  */
 #ifndef HARNESS_DECODERS_DECODER_H
 #define HARNESS_DECODERS_DECODER_H
@@ -12,17 +12,17 @@
 
 /* What the user asked for. Any pointer may be NULL. It outlives the decoder. */
 struct decoder_options {
-	char *const *command; /* after "--"; for an adapter, its tool */
-	const char *variant;  /* what follows the colon in "--decoder NAME:VARIANT" */
-	const char *perf;     /* for a tool that runs one; the next two then describe this perf */
+	const char *name;      /* for reports, in place of its own */
+	char *const *command;  /* after "--"; for an adapter, its tool */
+	const char *variant;   /* what follows the colon in "--decoder NAME:VARIANT" */
+	const char *perf;      /* for a tool that runs one; the next two then describe this perf */
+	const char *directory; /* where a command runs; NULL is our own */
 	const struct target *target;
 	const char *sysroot;
 	char *const *environment;
 	struct limits limits;
-	const char *scratch; /* a private directory, removed after the run */
-	/* With --same-output, what its trials share: the command then need not speak the protocol.
-	 */
-	struct same_output *same_output;
+	const char *scratch;  /* a private directory, removed after the run */
+	bool prints_anything; /* the command need not speak the protocol */
 };
 
 struct decoder {
@@ -30,9 +30,12 @@ struct decoder {
 	const struct decoder_options *options;
 	/* open() sets the rest, and decoder_close() frees it. */
 	char *name;
-	char *version; /* printable; NULL if unknown */
-	char *notice;  /* printable: why it shows less than it could; NULL if it does not */
+	struct words command; /* as command_list_words() gives them; empty unless it is a command */
+	char *version;	      /* printable; NULL if unknown */
+	char *notice;	      /* printable: why it shows less than it could; NULL if it does not */
 	struct program program;
+	char *reader_path; /* of a command: the program that reads the file, which it may only start
+			    */
 	struct selection shows; /* all that it can show */
 	unsigned release;     /* the latest Linux that it claims to know; 0 if it makes no claim */
 	bool isolates_header; /* attrs and features are judged only in the cases about them */
@@ -50,9 +53,10 @@ struct decoder {
  *
  * A partial number can be wrong. It is shown only if the mask holds all the expected bits.
  *
- * A tool that only sums the samples gives one line in their place. The last three may be absent.
+ * A tool that gives sums has one line for all the samples. The last three may be absent.
  *
  *   {"kind":"profile",
+ *    "jumps":[{"at":A,"next":N}],              each jump of the program, and what follows it
  *    "edges":[{"from":F,"to":T,"count":N,"mispredicted":M}],
  *    "ranges":[{"from":F,"to":T,"count":N}],   what ran between two entries of a stack
  *    "addresses":[{"from":IP,"count":N}],
@@ -78,7 +82,8 @@ struct task {
 enum decoder_end {
 	DECODER_FINISHED,
 	DECODER_REFUSED,
-	DECODER_SPOILED, /* it wrote a file that cannot be read, and said that all was well */
+	DECODER_WROTE_UNREADABLE, /* it wrote a file that cannot be read, and said that all was well
+				   */
 	DECODER_CRASHED,
 	DECODER_TIMED_OUT,
 	DECODER_GARBLED,
@@ -95,7 +100,8 @@ struct decoder_type {
 	const char *name;
 	const char *summary;
 	bool isolates_header; /* the default for its decoders */
-	bool runs_perf;	      /* its tool does, and --perf chooses which */
+	bool gives_sums;      /* in place of a listing */
+	bool takes_perf;      /* its tool is a perf or runs one, and --perf chooses which */
 	/* For reproduce.sh: a shell pattern for the lines that show the file's own bytes, or NULL.
 	 */
 	const char *twins_differ_in;
@@ -124,6 +130,9 @@ extern const struct decoder_type reference_decoder;
 /* Likewise perfconform-faulty, with the fault that options->variant names. */
 extern const struct decoder_type faulty_decoder;
 
+/* Adds the words of a command, and those of any script in it, with no directory before a name. */
+void command_list_words(char *const *command, struct words *words);
+
 /* The built-in decoders and adapters, up to a NULL. */
 extern const struct decoder_type *const decoder_types[];
 
@@ -143,7 +152,7 @@ bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
 		      struct decoder_status *status, struct error *error);
 
 /*
- * For whatever speaks the protocol: runs the decoder's program in our own directory, with
+ * For whatever speaks the protocol: runs the decoder's program in the options' directory, with
  * the file's path in place of each "{}" in `arguments`, or else after them. With
  * --same-output its directory goes in place of each "{//}", and it ends as a tool does.
  */

@@ -1,4 +1,5 @@
 /* The decoders that print a listing themselves: the user's command, and our reference. */
+#include <sha2.h>
 #include <stdlib.h>
 
 #include "generators/base/text.h"
@@ -7,22 +8,46 @@
 #include "harness/version.h"
 
 enum {
-	LONGEST_NAME = 60
+	LONGEST_NAME = 60,
+	LONGEST_WORD = 200,
 };
 
-/* The arguments are part of it: "python3" alone would say little. */
+void command_list_words(char *const *command, struct words *words)
+{
+	static const char separators[] = " \t\n'\";&|()";
+
+	for (; *command; command++) {
+		char *copy = xstrdup(*command), *rest;
+
+		for (char *word = strtok_r(copy, separators, &rest); word;
+		     word = strtok_r(NULL, separators, &rest))
+			words_take(words,
+				   printable_excerpt(span_of_string(basename(word)), LONGEST_WORD));
+		free(copy);
+	}
+}
+
+/* Two commands never share a name: if it leaves out a directory or an end, it gets a digest. */
 static char *command_name(char *const *command)
 {
-	const char *slash = strrchr(command[0], '/');
-	struct buffer words = { 0 };
-	char *name;
+	const char *program = command[0] + (strncmp(command[0], "./", 2) ? 0 : 2);
+	char digest[SHA256_DIGEST_STRING_LENGTH], *shown, *name;
+	struct buffer whole = { 0 }, words = { 0 };
 
-	buffer_add_string(&words, slash ? slash + 1 : command[0]);
-	while (*++command) {
+	buffer_add_string(&whole, program);
+	buffer_add_string(&words, basename(program));
+	for (size_t i = 1; command[i]; i++) {
+		buffer_add(&whole, "", 1);
+		buffer_add_string(&whole, command[i]);
 		buffer_add_char(&words, ' ');
-		buffer_add_shell_word(&words, *command);
+		buffer_add_shell_word(&words, command[i]);
 	}
-	name = printable_excerpt(span_of_buffer(&words), LONGEST_NAME);
+	name = shown = printable_excerpt(span_of_buffer(&words), LONGEST_NAME);
+	if (strchr(program, '/') || words.size > LONGEST_NAME) {
+		name = xasprintf("%s [%.8s]", shown, SHA256Data(whole.bytes, whole.size, digest));
+		free(shown);
+	}
+	buffer_release(&whole);
 	buffer_release(&words);
 	return name;
 }
@@ -50,6 +75,7 @@ static bool find_with_perf(struct decoder *decoder, struct error *error)
 			       NULL, error);
 
 	if (ok) {
+		decoder->reader_path = xstrdup(perf.path);
 		decoder->version = xstrdup(perf.version);
 		decoder->program.target = perf.target;
 		decoder->program.target_stated = perf.target_stated;
@@ -65,11 +91,15 @@ static bool open_command(struct decoder *decoder, struct error *error)
 	if (!options->command || !options->command[0] || !*options->command[0])
 		return fail(error, EX_USAGE, "give the decoder's command after --");
 	decoder->name = command_name(options->command);
+	command_list_words(options->command, &decoder->command);
 	pass_on_home(decoder);
-	return (options->perf ? find_with_perf(decoder, error) :
-				program_find(&decoder->program, options->command[0],
-					     options->target, options->sysroot, error)) &&
-	       selection_add(&decoder->shows, "*", error);
+	if (!(options->perf ? find_with_perf(decoder, error) :
+			      program_find(&decoder->program, options->command[0], options->target,
+					   options->sysroot, error)))
+		return false;
+	if (!decoder->reader_path)
+		decoder->reader_path = xstrdup(decoder->program.path);
+	return selection_add(&decoder->shows, "*", error);
 }
 
 static bool decode_with_command(const struct decoder *decoder, const struct task *task,

@@ -109,6 +109,7 @@ bool provide_perf(struct decoder *decoder, struct provided_perf *provided, struc
 	     ask_about_zstd(&perf, &provided->lacks_zstd, error) &&
 	     put_first_in_path(decoder, &perf.program, &provided->launcher, error);
 	if (ok) {
+		provided->path = xstrdup(perf.program.path);
 		provided->version = xstrdup(perf.version);
 		provided->target = perf.program.target;
 		provided->target_stated = perf.program.target_stated;
@@ -122,6 +123,7 @@ bool provide_perf(struct decoder *decoder, struct provided_perf *provided, struc
 void provided_perf_release(struct provided_perf *provided)
 {
 	free(provided->version);
+	free(provided->path);
 	free(provided->launcher);
 	*provided = (struct provided_perf){ 0 };
 }

@@ -6,6 +6,7 @@
 
 struct provided_perf {
 	char *version;
+	char *path;
 	char *launcher; /* the path of a script that starts it */
 	const struct target *target;
 	bool target_stated;

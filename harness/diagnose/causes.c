@@ -1,5 +1,7 @@
 #include "harness/diagnose/causes.h"
 
+#include <stdlib.h>
+
 #include "harness/diagnose/hypotheses.h"
 
 static const struct {
@@ -71,4 +73,30 @@ void cause_decode_id(struct cause *cause)
 				cause->mistakes |= MISTAKE(mistake);
 		rest += id.size;
 	}
+}
+
+void cause_add_circumstance(struct cause *cause, enum circumstance circumstance)
+{
+	char *sentence = cause->sentence;
+
+	cause->sentence = xasprintf("%s; only %s", sentence, circumstance_phrases[circumstance]);
+	free(sentence);
+}
+
+bool is_sentence_of_cause(const char *id, const char *text)
+{
+	struct cause cause = { .id = (char *)id };
+	bool same;
+
+	cause_decode_id(&cause);
+	if (!cause.mistakes && cause.kind == CAUSE_MISTAKE)
+		return false;
+	cause = cause.mistakes ? cause_of_mistakes(cause.mistakes) : cause_of_kind(cause.kind);
+	for (enum circumstance each = 0; each < CIRCUMSTANCE_COUNT; each++)
+		if (strstr(text, circumstance_phrases[each]))
+			cause_add_circumstance(&cause, each);
+	same = !strcmp(text, cause.sentence);
+	free(cause.id);
+	free(cause.sentence);
+	return same;
 }

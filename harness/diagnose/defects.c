@@ -1,5 +1,6 @@
 #include "harness/diagnose/defects.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "harness/diagnose/hypotheses.h"
@@ -8,53 +9,93 @@
 struct naming {
 	struct results *results;
 	const struct catalogue *catalogue;
-	uint64_t *found; /* for each content test, how many lines have what it asks about */
+	struct condition_answer *answers; /* for each of the catalogue's conditions */
 };
 
-static bool knows_decoder(const struct catalogue *catalogue, const char *decoder)
+static bool has_word(const struct words *command, const char *glob)
+{
+	for (size_t i = 0; i < command->count; i++)
+		if (!fnmatch(glob, command->words[i], 0))
+			return true;
+	return false;
+}
+
+static bool fits_command(const char *globs, const struct words *command)
+{
+	char *copy = xstrdup(globs), *rest;
+	char *glob = strtok_r(copy, " ", &rest);
+
+	while (glob && has_word(command, glob))
+		glob = strtok_r(NULL, " ", &rest);
+	free(copy);
+	return !glob;
+}
+
+static bool fits_decoder(const struct defect_rule *rule, const struct results *run)
+{
+	return (glob_list_matches(rule->decoders, run->decoder) ||
+		(run->adapter && glob_list_matches(rule->decoders, run->adapter))) &&
+	       (!rule->command || fits_command(rule->command, &run->command));
+}
+
+static bool knows_decoder(const struct catalogue *catalogue, const struct results *run)
 {
 	for (size_t i = 0; i < catalogue->defect_count; i++)
 		for (size_t at = 0; at < catalogue->defects[i].rule_count; at++)
-			if (glob_list_matches(catalogue->defects[i].rules[at].decoders, decoder))
+			if (fits_decoder(&catalogue->defects[i].rules[at], run))
 				return true;
 	return false;
 }
 
-static void test_line(void *context, const struct value *line)
+/* A rule that does not say how explains only wrong values, and none that are lost or invented. */
+static bool fits_how(const char *stated, const struct miss *miss)
 {
-	struct naming *naming = context;
+	const char *how = stated ? stated : "value,lines";
 
-	for (size_t i = 0; i < naming->catalogue->test_count; i++)
-		naming->found[i] += content_test_finds(&naming->catalogue->tests[i], line);
-}
-
-static bool fits_content(const struct naming *naming, const struct defect_rule *rule)
-{
-	for (size_t i = rule->first_test; i < rule->first_test + rule->test_count; i++)
-		if (!content_test_holds(&naming->catalogue->tests[i], naming->found[i]))
-			return false;
-	return true;
-}
-
-static bool fits_how(const char *how, const struct miss *miss)
-{
+	if (miss->difference)
+		return glob_list_matches(how, difference_names[miss->difference]);
 	if (miss->got.shape == SHAPE_NOTHING)
 		return glob_list_matches(how, "missing");
 	if (miss->expected.shape == SHAPE_NOTHING)
 		return glob_list_matches(how, "surplus");
-	if (miss->got.shape == SHAPE_ARRAY && glob_list_matches(how, "length"))
+	if (glob_list_matches(how, miss->got.shape == SHAPE_ARRAY ? "length" : "value"))
 		return true;
 	for (unsigned mistake = 0; mistake < MISTAKE_COUNT; mistake++)
 		if ((miss->fits & MISTAKE(mistake)) &&
 		    glob_list_matches(how, hypotheses[mistake].id))
 			return true;
-	return !how;
+	return false;
+}
+
+static bool fits_lines(const regex_t *lines, const struct miss *miss)
+{
+	for (size_t i = 0; lines && i < miss->expected_lines.count; i++)
+		if (regexec(lines, miss->expected_lines.words[i], 0, NULL, 0))
+			return false;
+	return true;
+}
+
+static bool fits_miss(const struct defect_rule *rule, const struct miss *miss)
+{
+	return glob_list_matches(rule->fields, miss->field) && fits_how(rule->how, miss) &&
+	       fits_lines(rule->lines, miss) &&
+	       (!miss->difference || glob_list_matches(rule->held_to ? rule->held_to : "twin",
+						       authority_names[miss->authority]));
+}
+
+/* A defect of one twin does not explain a failure that the other has too. */
+static bool fits_twin(const char *twins, const struct results *run, enum byte_order order,
+		      enum dependence dependence)
+{
+	return !twins || (dependence != ORDER_INDEPENDENT &&
+			  (glob_list_matches(twins, order_name(order)) ||
+			   glob_list_matches(twins, order == run->native ? "native" : "foreign")));
 }
 
 static bool fits_words(const regex_t *says, const struct file_result *file)
 {
-	for (size_t i = 0; says && i < file->error_count; i++)
-		if (!regexec(says, file->errors[i], 0, NULL, 0))
+	for (size_t i = 0; says && i < file->errors.count; i++)
+		if (!regexec(says, file->errors.words[i], 0, NULL, 0))
 			return true;
 	return !says || (file->detail && !regexec(says, file->detail, 0, NULL, 0));
 }
@@ -66,19 +107,15 @@ static bool fits_rule(const struct naming *naming, const struct defect_rule *rul
 {
 	const struct results *run = naming->results;
 
-	if (!rule->fields != !miss || !glob_list_matches(rule->decoders, run->decoder) ||
-	    !glob_list_matches(rule->targets, run->target) || !fits_content(naming, rule) ||
-	    !glob_list_matches(rule->classes,
-			       class_names[miss ? miss->failure_class : file->failure_class]))
+	if (!rule->fields != !miss || !naming->answers[rule->condition].holds[order] ||
+	    !fits_decoder(rule, run) || !glob_list_matches(rule->targets, run->target))
 		return false;
-	if (!glob_list_matches(rule->twins, order_name(order)) &&
-	    !glob_list_matches(rule->twins, order == run->native ? "native" : "foreign"))
-		return false;
-	if (!fits_words(rule->says, file))
-		return false;
-	if (miss)
-		return glob_list_matches(rule->fields, miss->field) && fits_how(rule->how, miss);
-	return glob_list_matches(rule->verdicts, verdict_names[file->verdict]);
+	return glob_list_matches(rule->classes,
+				 class_names[miss ? miss->failure_class : file->failure_class]) &&
+	       fits_twin(rule->twins, run, order, miss ? miss->dependence : file->dependence) &&
+	       fits_words(rule->says, file) &&
+	       (miss ? fits_miss(rule, miss) :
+		       glob_list_matches(rule->verdicts, verdict_names[file->verdict]));
 }
 
 /* What looks like a mended defect in a later version is a new one, and must not be passed over. */
@@ -97,7 +134,8 @@ static char *note_defect(struct results *results, const struct defect *defect)
 	if (!results_defect(results, defect->name))
 		APPEND(results->defects, results->defect_count) =
 			(struct known_defect){ xstrdup(defect->name), xstrdup(defect->symptom),
-					       xstrdup(defect->cause), copy_if_any(defect->fixed) };
+					       xstrdup(defect->cause), copy_if_any(defect->fixed),
+					       defect->supplied };
 	return xstrdup(defect->name);
 }
 
@@ -116,11 +154,24 @@ static char *find_defect(const struct naming *naming, const struct file_result *
 			if (!fits_rule(naming, &defect->rules[at], file, order, miss))
 				continue;
 			if (miss)
-				miss->varies = defect->rules[at].varies;
+				miss->varies |= defect->rules[at].varies;
 			return note_defect(naming->results, defect);
 		}
 	}
 	return NULL;
+}
+
+/* A name from a user's catalogue stays when a stored run is read without that catalogue. */
+static void name_failure(const struct naming *naming, struct file_result *file,
+			 enum byte_order order, struct miss *miss)
+{
+	char **name = miss ? &miss->defect : &file->defect;
+	const struct known_defect *old = results_defect(naming->results, *name);
+
+	if (old && old->supplied && !catalogue_find(naming->catalogue, old->name))
+		return;
+	free(*name);
+	*name = find_defect(naming, file, order, miss);
 }
 
 /* A file has its first miss's defect, but only if each of its misses has one. */
@@ -128,18 +179,16 @@ static void name_file(const struct naming *naming, struct file_result *file, enu
 {
 	bool all = true;
 
+	if (!file->miss_count) {
+		name_failure(naming, file, order, NULL);
+		return;
+	}
 	for (size_t i = 0; i < file->miss_count; i++) {
-		struct miss *miss = &file->misses[i];
-
-		free(miss->defect);
-		miss->defect = find_defect(naming, file, order, miss);
-		all = all && miss->defect;
+		name_failure(naming, file, order, &file->misses[i]);
+		all = all && file->misses[i].defect;
 	}
 	free(file->defect);
-	if (!file->miss_count)
-		file->defect = find_defect(naming, file, order, NULL);
-	else
-		file->defect = all ? copy_if_any(file->misses[0].defect) : NULL;
+	file->defect = all ? copy_if_any(file->misses[0].defect) : NULL;
 }
 
 static bool name_case(struct naming *naming, struct case_result *result,
@@ -148,9 +197,9 @@ static bool name_case(struct naming *naming, struct case_result *result,
 	struct loaded_case loaded;
 	bool ok;
 
-	memset(naming->found, 0, naming->catalogue->test_count * sizeof(*naming->found));
 	ok = case_load(test_case, &loaded, error) &&
-	     case_visit_lines(&loaded, test_line, naming, error);
+	     conditions_test(naming->catalogue->conditions, naming->catalogue->condition_count,
+			     &loaded, naming->answers, error);
 	for_each_order(order)
 		if (ok && result->files[order].failure_class)
 			name_file(naming, &result->files[order], order);
@@ -183,9 +232,9 @@ bool name_defects(struct results *results, const struct catalogue *catalogue,
 	struct naming naming = { results, catalogue, NULL };
 	bool ok = true;
 
-	if (!knows_decoder(catalogue, results->decoder))
+	if (!knows_decoder(catalogue, results))
 		return true;
-	naming.found = xcalloc(catalogue->test_count + 1, sizeof(*naming.found));
+	naming.answers = xcalloc(catalogue->condition_count, sizeof(*naming.answers));
 	for (size_t i = 0; ok && i < results->case_count; i++) {
 		struct case_result *result = &results->cases[i];
 		const struct test_case *test_case = find_case(cases, count, result);
@@ -196,20 +245,9 @@ bool name_defects(struct results *results, const struct catalogue *catalogue,
 		if (result->files[ORDER_LE].failure_class || result->files[ORDER_BE].failure_class)
 			ok = name_case(&naming, result, test_case, error);
 	}
-	free(naming.found);
+	free(naming.answers);
 	if (results->defect_count)
 		qsort(results->defects, results->defect_count, sizeof(*results->defects),
 		      compare_names);
-	return ok;
-}
-
-bool name_known_defects(struct results *results, const struct test_case *cases, size_t count,
-			struct error *error)
-{
-	struct catalogue catalogue = { 0 };
-	bool ok = catalogue_read_own(&catalogue, error) &&
-		  name_defects(results, &catalogue, cases, count, error);
-
-	catalogue_release(&catalogue);
 	return ok;
 }

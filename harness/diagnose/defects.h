@@ -14,8 +14,5 @@
  */
 bool name_defects(struct results *results, const struct catalogue *catalogue,
 		  const struct test_case *cases, size_t count, struct error *error);
-/* The same, by the catalogue that is built in. */
-bool name_known_defects(struct results *results, const struct test_case *cases, size_t count,
-			struct error *error);
 
 #endif

@@ -17,7 +17,7 @@
  *     `predicted` too. If the word had not decided it, the choice would fall on the candidate
  *     that this decoder is seen to make in the nearest other place.
  *
- * If nothing fits all of a field's answers, they are split by their conditions, such as pipe
+ * If nothing fits all of a field's answers, they are split by their circumstances, such as pipe
  * mode, and each part is tried alone. Last of all, one file may prove a cause by its own weight.
  */
 #include "harness/diagnose/diagnose.h"
@@ -26,7 +26,7 @@
 
 #include "harness/diagnose/bit_map.h"
 #include "harness/diagnose/causes.h"
-#include "harness/diagnose/conditions.h"
+#include "harness/diagnose/circumstances.h"
 #include "harness/diagnose/evidence.h"
 #include "harness/diagnose/hypotheses.h"
 
@@ -34,12 +34,12 @@ enum {
 	MOST_ALTERNATIVES = 4
 };
 
-/* The failures of one field in one order, under one set of conditions. */
+/* The failures of one field in one order, under one set of circumstances. */
 struct failure_group {
 	const struct field_evidence *evidence;
 	uint64_t candidates;
 	unsigned wrong, weight;
-	bool general;	 /* the candidates hold under any conditions */
+	bool general;	 /* the candidates hold under any circumstances */
 	bool doubtful;	 /* a candidate counts only if the decoder makes that mistake elsewhere */
 	uint64_t answer; /* one of the candidates, or 0 */
 };
@@ -76,7 +76,7 @@ static uint64_t without_needless_shifts(uint64_t fits, unsigned weight)
 /* Finds the mistakes that fit the field. One that would affect a whole word must fit all of it. */
 static struct failure_group find_candidates(const struct results *results,
 					    const struct field_evidence *evidence,
-					    bool any_conditions)
+					    bool any_circumstances)
 {
 	struct field_evidence field = { .fits = ALL_MISTAKES }, word = field;
 	uint64_t word_wide = mistakes_with(WORD_WIDE);
@@ -85,7 +85,7 @@ static struct failure_group find_candidates(const struct results *results,
 		const struct field_evidence *other = &results->evidence[i];
 
 		if (other->order != evidence->order ||
-		    (!any_conditions && other->conditions != evidence->conditions))
+		    (!any_circumstances && other->circumstances != evidence->circumstances))
 			continue;
 		if (!strcmp(other->field, evidence->field))
 			evidence_combine(&field, other);
@@ -103,7 +103,7 @@ static struct failure_group find_candidates(const struct results *results,
 		.candidates = without_needless_shifts(field.fits, field.weight),
 		.wrong = field.wrong,
 		.weight = field.weight,
-		.general = any_conditions,
+		.general = any_circumstances,
 	};
 }
 
@@ -151,7 +151,7 @@ static bool same_setting(const struct failure_group *open, const struct failure_
 {
 	const struct field_evidence *a = open->evidence, *b = settled->evidence;
 
-	return a->order == b->order && (settled->general || a->conditions == b->conditions) &&
+	return a->order == b->order && (settled->general || a->circumstances == b->circumstances) &&
 	       (open->weight || !strncmp(a->field, b->field, strcspn(a->field, ".") + 1));
 }
 
@@ -258,8 +258,8 @@ static struct cause cause_of(const struct failure_group *group, const struct mis
 				      cause_of_kind(CAUSE_TOO_LITTLE);
 }
 
-/* The conditions of all the failures that have this cause. */
-static unsigned common_conditions(const struct results *results, const char *id)
+/* The circumstances of all the failures that have this cause. */
+static unsigned common_circumstances(const struct results *results, const char *id)
 {
 	unsigned common = ~0U;
 
@@ -269,21 +269,21 @@ static unsigned common_conditions(const struct results *results, const char *id)
 
 			for (size_t j = 0; j < file->miss_count; j++)
 				if (file->misses[j].cause && !strcmp(file->misses[j].cause, id))
-					common &= results->cases[i].conditions;
+					common &= results->cases[i].circumstances;
 		}
 	}
 	return common;
 }
 
-/* Whether a field that has this mistake was seen not to have it without the condition. */
+/* Whether a field that has this mistake was seen not to have it without the circumstance. */
 static bool is_absent_without(const struct diagnosis *diagnosis, uint64_t mistake,
-			      unsigned condition)
+			      unsigned circumstance)
 {
 	for (size_t i = 0; i < diagnosis->count; i++) {
 		const struct field_evidence *evidence = diagnosis->groups[i].evidence;
 		const struct field_evidence *without =
 			evidence_find(diagnosis->results, evidence->field, evidence->order,
-				      evidence->conditions & ~condition);
+				      evidence->circumstances & ~circumstance);
 
 		if (diagnosis->groups[i].answer == mistake && without &&
 		    (!without->wrong || !(without->fits & mistake)))
@@ -294,16 +294,12 @@ static bool is_absent_without(const struct diagnosis *diagnosis, uint64_t mistak
 
 static void say_where(const struct diagnosis *diagnosis, struct cause *cause)
 {
-	unsigned common = common_conditions(diagnosis->results, cause->id);
+	unsigned common = common_circumstances(diagnosis->results, cause->id);
 
-	for (unsigned i = 0; i < CONDITION_COUNT; i++) {
-		char *sentence = cause->sentence;
-
-		if (!(common & 1U << i) || !is_absent_without(diagnosis, cause->mistakes, 1U << i))
-			continue;
-		cause->sentence = xasprintf("%s; only %s", sentence, condition_phrases[i]);
-		free(sentence);
-	}
+	for (enum circumstance each = 0; each < CIRCUMSTANCE_COUNT; each++)
+		if ((common & 1U << each) &&
+		    is_absent_without(diagnosis, cause->mistakes, 1U << each))
+			cause_add_circumstance(cause, each);
 }
 
 static void explain_file(const struct diagnosis *diagnosis, struct case_result *result,
@@ -314,8 +310,9 @@ static void explain_file(const struct diagnosis *diagnosis, struct case_result *
 
 	for (size_t i = 0; i < file->miss_count; i++) {
 		struct miss *miss = &file->misses[i];
-		const struct failure_group *group = group_about(
-			diagnosis, evidence_find(results, miss->field, order, result->conditions));
+		const struct failure_group *group =
+			group_about(diagnosis, evidence_find(results, miss->field, order,
+							     result->circumstances));
 
 		free(miss->cause);
 		miss->cause = result->damaged || !strcmp(miss->field, OUTPUT_FIELD) ?

@@ -9,7 +9,7 @@
 #include "harness/judge/observations.h"
 #include "harness/results/results.h"
 
-/* For a judged file of a case whose `conditions` are set. */
+/* For a judged file of a case whose `circumstances` are set. */
 void diagnosis_gather(struct results *results, struct case_result *result, enum byte_order order,
 		      const struct observations *observations);
 /* Adds the evidence and bit sources of a shard to those of the whole. */

@@ -16,7 +16,7 @@ static int compare_evidence(const struct field_evidence *a, const struct field_e
 		return by_field;
 	if (a->order != b->order)
 		return a->order < b->order ? -1 : 1;
-	return (a->conditions > b->conditions) - (a->conditions < b->conditions);
+	return (a->circumstances > b->circumstances) - (a->circumstances < b->circumstances);
 }
 
 /* Returns where the evidence is in the list, or where it belongs. */
@@ -39,11 +39,11 @@ static size_t position_of(const struct results *results, const struct field_evid
 }
 
 const struct field_evidence *evidence_find(const struct results *results, const char *field,
-					   enum byte_order order, unsigned conditions)
+					   enum byte_order order, unsigned circumstances)
 {
 	struct field_evidence wanted = { .field = (char *)field,
 					 .order = order,
-					 .conditions = conditions };
+					 .circumstances = circumstances };
 	bool found;
 	size_t at = position_of(results, &wanted, &found);
 
@@ -181,7 +181,7 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 		      const struct observations *observations)
 {
 	struct file_result *file = &result->files[order];
-	struct field_evidence evidence = { .order = order, .conditions = result->conditions };
+	struct field_evidence evidence = { .order = order, .circumstances = result->circumstances };
 	struct reading reading = { .order = order, .native = order == results->native };
 	struct shifts shifts;
 

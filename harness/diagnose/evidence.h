@@ -1,4 +1,4 @@
-/* A run's evidence, sorted by field, order and conditions. */
+/* A run's evidence, sorted by field, order and circumstances. */
 #ifndef HARNESS_DIAGNOSE_EVIDENCE_H
 #define HARNESS_DIAGNOSE_EVIDENCE_H
 
@@ -20,6 +20,6 @@ enum {
 void evidence_combine(struct field_evidence *sum, const struct field_evidence *more);
 /* NULL if no value of the field was compared in such files. */
 const struct field_evidence *evidence_find(const struct results *results, const char *field,
-					   enum byte_order order, unsigned conditions);
+					   enum byte_order order, unsigned circumstances);
 
 #endif

@@ -5,7 +5,7 @@
 #include "generators/format/bytes.h"
 #include "harness/judge/observations.h"
 
-/* Shards store sets of these as bit masks, so a new one goes at the end. */
+/* Where several fit, the first is taken for the likeliest. */
 enum mistake {
 	NO_SWAP,
 	NEEDLESS_SWAP,

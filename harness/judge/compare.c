@@ -1,6 +1,7 @@
 #include "harness/judge/compare.h"
 
 #include "generators/format/abi.h"
+#include "generators/format/item.h"
 
 /* The comparison of one line. */
 struct walk {
@@ -11,8 +12,8 @@ struct walk {
 	size_t differences, new_differences;
 };
 
-static void compare_value(struct walk *walk, const struct step *at, const struct value *expected,
-			  const struct value *got);
+static void compare_value(struct walk *walk, const struct key_step *at,
+			  const struct value *expected, const struct value *got);
 
 static bool same_name(const char *a, const char *b)
 {
@@ -42,8 +43,8 @@ static const struct value *find_member(const struct value *object, const char *n
 	return member;
 }
 
-static void note_difference(struct walk *walk, const struct step *at, const struct value *expected,
-			    const struct value *got)
+static void note_difference(struct walk *walk, const struct key_step *at,
+			    const struct value *expected, const struct value *got)
 {
 	walk->differences++;
 	walk->new_differences += !misses_have(&walk->comparison->misses, at->key);
@@ -52,29 +53,54 @@ static void note_difference(struct walk *walk, const struct step *at, const stru
 			   &(struct difference){ at, walk->line, expected, got });
 }
 
-static void note_compared(struct walk *walk, const struct key *key)
+void count_compared(struct comparison *comparison, const struct key *key)
 {
-	struct comparison *comparison = walk->comparison;
-
-	if (walk->trying)
-		return;
 	comparison->compared++;
 	comparison->focus_compared += selection_of(comparison->focus, key) != UNSELECTED;
+	sight_note_compared(&comparison->sight, key);
+}
+
+static void note_compared(struct walk *walk, const struct key *key)
+{
+	if (!walk->trying)
+		count_compared(walk->comparison, key);
+}
+
+bool is_watched(const struct comparison *comparison, const struct key *key)
+{
+	return selection_of(comparison->focus, key) || selection_of(comparison->declared, key);
 }
 
 /* `why` is for a declared field. */
-static void pass_over(struct comparison *comparison, const struct key *key,
-		      const struct value *value, enum unshown why)
+static void note_unseen(struct comparison *comparison, const struct key *key,
+			const struct value *value, enum unshown why)
 {
-	if (comparison->unseen_focus || !key || !selection_of(comparison->focus, key))
+	if (!key || !is_watched(comparison, key))
 		return;
-	if (!value_first(value)) {
-		comparison->unseen_focus = key;
+	for_each_value(child, value)
+		note_unseen(comparison, child->key ? key_child(key, child->key) : key, child, why);
+	if (value_first(value))
+		return;
+	if (!selection_of(&comparison->sight.unseen, key))
+		selection_mark(&comparison->sight.unseen, key, SELECTED);
+	if (!comparison->unseen_because && selection_of(comparison->focus, key))
 		comparison->unseen_because =
 			selection_of(comparison->shows, key) ? why : UNSHOWN_UNDECLARED;
-	}
-	for_each_value(child, value)
-		pass_over(comparison, child->key ? key_child(key, child->key) : key, child, why);
+}
+
+static void pass_over(const struct walk *walk, const struct key_step *at,
+		      const struct value *expected, enum unshown why)
+{
+	struct comparison *comparison = walk->comparison;
+	bool is_empty = expected->type == VALUE_ARRAY && !expected->first;
+
+	if (walk->trying || comparison->may_omit)
+		return;
+	note_unseen(comparison, at->key, expected, why);
+	if (selection_of(comparison->shows, at->key) && !is_empty &&
+	    !feature_is_irregular(walk->line))
+		misses_add(&comparison->sight.omissions,
+			   &(struct difference){ at, walk->line, expected, NULL });
 }
 
 /*
@@ -93,15 +119,16 @@ static bool respell(const struct key *key, const struct value *expected, const s
 	       value_to_number(got, 64, &exact->number) == NUMBER_OK;
 }
 
-static size_t innermost_index(const struct step *at)
+static size_t innermost_index(const struct key_step *at)
 {
 	while (at->outer && !at->indexed)
 		at = at->outer;
 	return at->outer ? (size_t)at->index : 0;
 }
 
-static void observe(const struct walk *walk, const struct step *at, const struct value *expected,
-		    const struct value *answer, bool right, uint64_t hidden)
+static void observe(const struct walk *walk, const struct key_step *at,
+		    const struct value *expected, const struct value *answer, bool right,
+		    uint64_t hidden)
 {
 	static const struct value silence = { .span = { 0 } };
 	const struct value *got = answer ? answer : &silence;
@@ -134,7 +161,7 @@ static bool means_the_same(const struct key *key, uint64_t expected, uint64_t go
 		!strcmp(key->parent->name, "attr"));
 }
 
-static void compare_leaf(struct walk *walk, const struct step *at, const struct value *expected,
+static void compare_leaf(struct walk *walk, const struct key_step *at, const struct value *expected,
 			 const struct value *got)
 {
 	const struct value *answer = expected;
@@ -158,8 +185,8 @@ static void compare_leaf(struct walk *walk, const struct step *at, const struct 
 }
 
 /* A tool that prints only some bits of a number, or rounds it: see decoder.h. */
-static void compare_partial(struct walk *walk, const struct step *at, const struct value *expected,
-			    const struct value *got)
+static void compare_partial(struct walk *walk, const struct key_step *at,
+			    const struct value *expected, const struct value *got)
 {
 	uint64_t number = expected->number, mask = value_number_of(got, "mask");
 	uint64_t bits = value_number_of(got, "bits");
@@ -175,19 +202,19 @@ static void compare_partial(struct walk *walk, const struct step *at, const stru
 		note_difference(walk, at, expected, &answer);
 	} else if (masked && !(number & ~mask)) {
 		note_compared(walk, at->key);
-	} else if (!walk->trying) {
-		pass_over(walk->comparison, at->key, expected, UNSHOWN_PARTLY_PRINTED);
+	} else {
+		pass_over(walk, at, expected, UNSHOWN_PARTLY_PRINTED);
 	}
 	if (masked && walk->comparison->observe && !walk->trying)
 		observe(walk, at, expected, &(struct value){ .number = bits },
 			(number & mask) == bits, ~mask);
 }
 
-static void compare_array(struct walk *walk, const struct step *at, const struct value *expected,
-			  const struct value *got)
+static void compare_array(struct walk *walk, const struct key_step *at,
+			  const struct value *expected, const struct value *got)
 {
 	const struct value *wanted = expected->first, *given = value_first(got);
-	struct step element = { at->outer, at->key, true, 0 };
+	struct key_step element = { at->outer, at->key, true, 0 };
 
 	/* That it is empty is the one thing to be known about an empty array. */
 	if (!wanted)
@@ -211,13 +238,13 @@ static bool is_nonzero(const struct key *key, const struct value *got)
  * Nor is a member past an attr's size: the ABI makes it zero, so any other value was read from
  * what follows the attr. An adapter reports a tool's whole struct, which the tool may never use.
  */
-static void look_for_surplus(struct walk *walk, const struct step *at, const struct value *expected,
-			     const struct value *got)
+static void look_for_surplus(struct walk *walk, const struct key_step *at,
+			     const struct value *expected, const struct value *got)
 {
 	bool in_attr = !walk->comparison->adapted && !strcmp(at->key->name, "attr");
 
 	for_each_value(member, got) {
-		struct step step = { .outer = at };
+		struct key_step step = { .outer = at };
 
 		if ((!in_attr && !value_first(member)) || value_member(expected, member->key))
 			continue;
@@ -242,14 +269,14 @@ static bool means_kernel_reserved(const struct value *member, const struct value
 	       !strcmp(member->key, "reserved") && !value_member(branch, "not_taken");
 }
 
-static void compare_object(struct walk *walk, const struct step *at, const struct value *expected,
-			   const struct value *got)
+static void compare_object(struct walk *walk, const struct key_step *at,
+			   const struct value *expected, const struct value *got)
 {
 	const struct value *next_member = value_first(got);
 	const struct key *next_key = at->key->first;
 
 	for_each_value(member, expected) {
-		struct step step = { at, find_key(at->key, member->key, &next_key), false, 0 };
+		struct key_step step = { at, find_key(at->key, member->key, &next_key), false, 0 };
 		const struct value *given = find_member(got, member->key, &next_member);
 
 		/* "kind" and a feature's "name" have no key: they chose the line. */
@@ -265,16 +292,15 @@ static void compare_object(struct walk *walk, const struct step *at, const struc
 		look_for_surplus(walk, at, expected, got);
 }
 
-static void compare_value(struct walk *walk, const struct step *at, const struct value *expected,
-			  const struct value *got)
+static void compare_value(struct walk *walk, const struct key_step *at,
+			  const struct value *expected, const struct value *got)
 {
 	struct comparison *comparison = walk->comparison;
 	enum selected shown = selection_of(comparison->shows, at->key);
 
 	if (!shown || (shown < SELECTED && value_is(got, VALUE_NULL)) ||
 	    (!got && (comparison->may_omit || shown == SELECTED_IF_PRINTED))) {
-		if (!walk->trying)
-			pass_over(comparison, at->key, expected, UNSHOWN_NOT_PRINTED);
+		pass_over(walk, at, expected, UNSHOWN_NOT_PRINTED);
 	} else if (comparison->adapted && expected->type == VALUE_NUMBER &&
 		   (value_member(got, "mask") || value_member(got, "most"))) {
 		compare_partial(walk, at, expected, got);
@@ -289,8 +315,8 @@ static void compare_value(struct walk *walk, const struct step *at, const struct
 	}
 }
 
-void compare_line(struct comparison *comparison, const struct step *at, const struct line *expected,
-		  const struct value *got)
+void compare_line(struct comparison *comparison, const struct key_step *at,
+		  const struct line *expected, const struct value *got)
 {
 	struct walk walk = { .comparison = comparison, .line = expected, .ordinal = at->index };
 
@@ -298,7 +324,7 @@ void compare_line(struct comparison *comparison, const struct step *at, const st
 	compare_object(&walk, at, expected->value, got);
 }
 
-static struct walk try_line(struct comparison *comparison, const struct step *at,
+static struct walk try_line(struct comparison *comparison, const struct key_step *at,
 			    const struct line *expected, const struct value *got)
 {
 	struct walk walk = { .comparison = comparison, .line = expected, .trying = true };
@@ -307,20 +333,21 @@ static struct walk try_line(struct comparison *comparison, const struct step *at
 	return walk;
 }
 
-bool line_agrees(struct comparison *comparison, const struct step *at, const struct line *expected,
-		 const struct value *got)
+bool line_agrees(struct comparison *comparison, const struct key_step *at,
+		 const struct line *expected, const struct value *got)
 {
 	return !try_line(comparison, at, expected, got).differences;
 }
 
-size_t count_new_differences(struct comparison *comparison, const struct step *at,
+size_t count_new_differences(struct comparison *comparison, const struct key_step *at,
 			     const struct line *expected, const struct value *got)
 {
 	return try_line(comparison, at, expected, got).new_differences;
 }
 
-void pass_over_line(struct comparison *comparison, const struct key *key,
+void pass_over_line(struct comparison *comparison, const struct key_step *at,
 		    const struct line *expected)
 {
-	pass_over(comparison, key, expected->value, UNSHOWN_NOT_PRINTED);
+	pass_over(&(struct walk){ .comparison = comparison, .line = expected }, at, expected->value,
+		  UNSHOWN_NOT_PRINTED);
 }

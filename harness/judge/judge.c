@@ -5,16 +5,18 @@
 
 #include "generators/base/text.h"
 #include "generators/listing/parse.h"
-#include "harness/judge/pairing.h"
+#include "harness/judge/sums.h"
 
 enum {
-	EXCERPT_SIZE = 48
+	EXCERPT_SIZE = 48,
+	UNSEEN_NAMED = 8,
 };
 
 struct judge {
 	enum expectation expect;
 	struct comparison comparison;
 	struct pairing pairing;
+	struct sight *sight;
 	struct arena scratch;
 	uint64_t line_number;
 	bool printed;
@@ -28,7 +30,9 @@ struct judge *judge_new(const struct judge_options *options)
 	bool damaged = options->expect != EXPECT_VALUES;
 
 	judge->expect = options->expect;
+	judge->sight = options->sight;
 	judge->comparison = (struct comparison){
+		.declared = options->declared ? options->declared : options->shows,
 		.shows = options->shows,
 		.focus = options->focus,
 		.may_omit = damaged,
@@ -70,10 +74,17 @@ bool judge_take_line(void *context, const struct value *line)
 	if (value_has_kind(line, "unseen"))
 		pairing_excuse(&judge->pairing, value_string_of(line, "of"),
 			       value_string_of(line, "name"));
-	else if (value_has_kind(line, "profile") && begin_line(judge))
-		pairing_take_profile(&judge->pairing, line);
 	else if (begin_line(judge))
 		take_tree(judge, line);
+	return true;
+}
+
+bool judge_take_profile(void *context, const struct value *line)
+{
+	struct judge *judge = context;
+
+	if (begin_line(judge))
+		sums_compare(&judge->pairing, line);
 	return true;
 }
 
@@ -126,11 +137,21 @@ static void decide_on_unseen(const struct comparison *found, struct file_result 
 		[UNSHOWN_NOT_PRINTED] = "printed no value for",
 		[UNSHOWN_PARTLY_PRINTED] = "prints only part of",
 	};
+	struct buffer names = { 0 };
+	size_t count = 0;
 
+	for (size_t i = 0; i < key_count(); i++)
+		if (key_is_field(key_at(i)) && selection_of(found->focus, key_at(i)) &&
+		    selection_of(&found->sight.unseen, key_at(i)) && count++ < UNSEEN_NAMED)
+			buffer_printf(&names, "%s%s", names.size ? ", " : "", key_at(i)->path);
+	if (count > UNSEEN_NAMED)
+		buffer_printf(&names, " and %zu more", count - UNSEEN_NAMED);
 	file->verdict = VERDICT_NOT_SHOWN;
 	file->unshown = found->unseen_because;
+	file->partly = found->focus_compared;
 	file->detail = xasprintf("the decoder %s %s, which the case is about", verbs[file->unshown],
-				 found->unseen_focus->path);
+				 buffer_string(&names));
+	buffer_release(&names);
 }
 
 static void decide_on_values(struct judge *judge, const char *complaint, struct file_result *file)
@@ -145,7 +166,7 @@ static void decide_on_values(struct judge *judge, const char *complaint, struct 
 					 *complaint ? ": " : "", complaint);
 	} else if (found->misses.count) {
 		decide(file, VERDICT_WRONG, NULL);
-	} else if (found->unseen_focus) {
+	} else if (found->unseen_because) {
 		decide_on_unseen(found, file);
 	} else if (!(focused ? found->focus_compared : found->compared)) {
 		decide(file, VERDICT_NOT_SHOWN,
@@ -166,56 +187,70 @@ static void decide_on_damage(const struct judge *judge, bool refused, struct fil
 		decide(file, VERDICT_PASS, refused ? "refused" : "recovered");
 }
 
-static void decide_on_status(struct judge *judge, const struct decoder_status *status,
-			     struct file_result *file)
-{
-	static const enum verdict abrupt[] = {
-		[DECODER_CRASHED] = VERDICT_CRASH,
-		[DECODER_TIMED_OUT] = VERDICT_TIMEOUT,
-		[DECODER_GARBLED] = VERDICT_GARBLED,
-		[DECODER_INTERRUPTED] = VERDICT_NOT_RUN,
-	};
-	bool refused = status->kind == DECODER_REFUSED || status->kind == DECODER_SPOILED;
-
-	if (!refused && status->kind != DECODER_FINISHED)
-		decide(file, abrupt[status->kind], status->detail);
-	else if (refused && judge->expect == EXPECT_VALUES)
-		decide(file, VERDICT_REFUSED, status->detail);
-	/* A decoder that gives up may do so in the middle of a line. */
-	else if (judge->garbage && (!refused || judge->after_garbage))
-		decide(file, VERDICT_GARBLED, judge->garbage);
-	else if (judge->expect == EXPECT_VALUES)
-		decide_on_values(judge, status->detail, file);
-	else
-		decide_on_damage(judge, refused, file);
-}
-
 /* The detail quotes one line, but the real error is often in another. */
 static void keep_errors(const struct last_lines *errors, struct file_result *file)
 {
 	if (errors->count == 1 && file->detail && strstr(file->detail, errors->lines[0]))
 		return;
 	for (size_t i = 0; i < errors->count; i++)
-		APPEND(file->errors, file->error_count) = xstrdup(errors->lines[i]);
+		words_add(&file->errors, errors->lines[i]);
+}
+
+void judge_ending(const struct decoder_status *status, struct file_result *file)
+{
+	static const enum verdict verdicts[] = {
+		[DECODER_REFUSED] = VERDICT_REFUSED, [DECODER_WROTE_UNREADABLE] = VERDICT_REFUSED,
+		[DECODER_CRASHED] = VERDICT_CRASH,   [DECODER_TIMED_OUT] = VERDICT_TIMEOUT,
+		[DECODER_GARBLED] = VERDICT_GARBLED, [DECODER_INTERRUPTED] = VERDICT_NOT_RUN,
+	};
+
+	*file = (struct file_result){ .selected = true };
+	decide(file, verdicts[status->kind], status->detail);
+	keep_errors(&status->errors, file);
+}
+
+static void decide_on_answer(struct judge *judge, const struct decoder_status *status,
+			     struct file_result *file)
+{
+	const struct misses *misses = &judge->comparison.misses;
+	bool refused = status->kind != DECODER_FINISHED;
+
+	*file = (struct file_result){ .selected = true };
+	/* A decoder that gives up may do so in the middle of a line. */
+	if (judge->garbage && (!refused || judge->after_garbage))
+		decide(file, VERDICT_GARBLED, judge->garbage);
+	else if (judge->expect == EXPECT_VALUES)
+		decide_on_values(judge, status->detail, file);
+	else
+		decide_on_damage(judge, refused, file);
+	/* A sum points at no bytes, so what the tool said is the only clue. */
+	if (file->verdict == VERDICT_GARBLED || (misses->count && misses->list->sum))
+		keep_errors(&status->errors, file);
 }
 
 void judge_conclude(struct judge *judge, const struct decoder_status *status,
 		    struct file_result *file)
 {
-	struct file_result discarded = { 0 };
+	struct comparison *found = &judge->comparison;
+	bool refused = status->kind == DECODER_REFUSED || status->kind == DECODER_WROTE_UNREADABLE;
 
-	*file = (struct file_result){ .selected = true };
-	decide_on_status(judge, status, file);
-	/* A sum points at no bytes, so what the tool said is the only clue. */
-	if (verdict_is_failure(file->verdict) &&
-	    (file->verdict != VERDICT_WRONG ||
-	     (judge->comparison.misses.count && judge->comparison.misses.list->sum)))
-		keep_errors(&status->errors, file);
+	if (status->kind == DECODER_FINISHED || (refused && judge->expect != EXPECT_VALUES))
+		decide_on_answer(judge, status, file);
+	else
+		judge_ending(status, file);
 	/* How much a dying decoder got out depends on its buffers, so none of it counts. */
-	if (file->verdict == VERDICT_WRONG || !verdict_is_failure(file->verdict))
-		file->compared = judge->comparison.compared;
-	misses_move(&judge->comparison.misses, file->verdict == VERDICT_WRONG ? file : &discarded);
-	file_result_release(&discarded);
+	if (file->verdict == VERDICT_WRONG || !verdict_is_failure(file->verdict)) {
+		file->compared = found->compared;
+		misses_move(&found->misses, file);
+		sight_list_unseen(&found->sight, &file->unseen);
+	} else {
+		misses_release(&found->misses);
+		sight_release(&found->sight);
+	}
+	if (judge->sight)
+		*judge->sight = found->sight;
+	else
+		sight_release(&found->sight);
 	pairing_release(&judge->pairing);
 	arena_release(&judge->scratch);
 	free(judge->garbage);

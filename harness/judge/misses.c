@@ -16,10 +16,10 @@ static uint64_t digest_more(uint64_t digest, struct span bytes)
 	return digest;
 }
 
-static void add_place_to_digest(struct buffer *out, const struct step *step)
+static void add_place(struct buffer *out, const struct key_step *step)
 {
 	if (step->outer) {
-		add_place_to_digest(out, step->outer);
+		add_place(out, step->outer);
 		buffer_add_char(out, '.');
 	}
 	buffer_add_string(out, step->outer ? step->key->name : step->key->path);
@@ -30,8 +30,23 @@ static void add_place_to_digest(struct buffer *out, const struct step *step)
 	}
 }
 
+/* Digests are made of these words, so they must never change. */
+static void add_shape(struct buffer *out, enum shape shape, const struct value *value)
+{
+	static const char *const phrases[SHAPE_COUNT] = {
+		[SHAPE_NOTHING] = "nothing",
+		[SHAPE_LINE] = "a line",
+		[SHAPE_OBJECT] = "an object",
+		[SHAPE_ARRAY] = "an array of ",
+	};
+
+	buffer_add_string(out, phrases[shape]);
+	if (shape == SHAPE_ARRAY)
+		buffer_add_decimal(out, value_count(value));
+}
+
 /* A line, object or array goes by its shape: what is inside has misses of its own. */
-static enum shape shape_of(const struct step *at, const struct value *value)
+static enum shape shape_of(const struct key_step *at, const struct value *value)
 {
 	if (!value)
 		return SHAPE_NOTHING;
@@ -40,16 +55,15 @@ static enum shape shape_of(const struct step *at, const struct value *value)
 	return value->type == VALUE_ARRAY ? SHAPE_ARRAY : SHAPE_VALUE;
 }
 
-static void add_answer_to_digest(struct buffer *out, const struct step *at, const struct value *got)
+static void add_answer_to_digest(struct buffer *out, const struct key_step *at,
+				 const struct value *got)
 {
 	enum shape shape = shape_of(at, got);
 
 	if (shape == SHAPE_VALUE)
 		print_value(out, got);
 	else
-		buffer_add_string(out, shape_names[shape]);
-	if (shape == SHAPE_ARRAY)
-		buffer_add_decimal(out, value_count(got));
+		add_shape(out, shape, got);
 }
 
 static bool is_string(const struct value *value)
@@ -90,26 +104,26 @@ static char *excerpt_from(const struct value *value, size_t start)
 	return text;
 }
 
-static struct content content_of(const struct step *at, const struct value *value, size_t start)
+static struct content content_of(const struct key_step *at, const struct value *value, size_t start)
 {
-	struct content content = { .shape = shape_of(at, value) };
+	enum shape shape = shape_of(at, value);
+	struct buffer text = { 0 };
 
-	if (content.shape == SHAPE_VALUE)
-		content.text = excerpt_from(value, start);
-	else if (content.shape == SHAPE_ARRAY)
-		content.length = value_count(value);
-	return content;
+	if (shape == SHAPE_VALUE)
+		return (struct content){ shape, excerpt_from(value, start), 0 };
+	add_shape(&text, shape, value);
+	return (struct content){ shape, buffer_detach(&text), value_count(value) };
 }
 
-static void note_place(struct miss *miss, const struct step *at)
+static void note_place(struct miss *miss, const struct key_step *at)
 {
-	for (; at; at = at->outer) {
-		size_t depth = 0;
+	struct buffer place = { 0 };
 
-		for (const struct key *key = at->key->parent; key->parent; key = key->parent)
-			depth++;
-		miss->place[depth] = at->indexed ? at->index + 1 : 0;
-	}
+	add_place(&place, at);
+	miss->place = buffer_detach(&place);
+	while (at->outer)
+		at = at->outer;
+	miss->ordinal = at->index;
 }
 
 static void locate(struct miss *miss, const struct line *line, const struct value *value,
@@ -169,7 +183,7 @@ void misses_add(struct misses *misses, const struct difference *difference)
 		misses->slots[index] = (uint16_t)misses->count;
 	}
 	text->size = 0;
-	add_place_to_digest(text, difference->at);
+	add_place(text, difference->at);
 	buffer_add_char(text, '=');
 	add_answer_to_digest(text, difference->at, difference->got);
 	buffer_add_char(text, '\n');
@@ -187,18 +201,31 @@ void misses_add_sum(struct misses *misses, const struct key *field, const char *
 	struct miss *miss;
 
 	/* No one place in the file holds a sum. */
-	misses_add(misses, &(struct difference){ &(struct step){ .key = field }, NULL, &numbers[0],
-						 &numbers[1] });
+	misses_add(misses, &(struct difference){ &(struct key_step){ .key = field }, NULL,
+						 &numbers[0], &numbers[1] });
 	miss = &misses->list[misses->slots[field->index] - 1];
 	miss->digest = digest_more(miss->digest, span_of_string(sum));
-	if (miss->count == 1)
-		miss->sum = xstrdup(sum);
+	if (miss->count > 1)
+		return;
+	miss->sum = xstrdup(sum);
+	free(miss->place);
+	miss->place = xasprintf("%s, summed for the %s", field->path, sum);
 }
 
 void misses_move(struct misses *misses, struct file_result *file)
 {
 	file->misses = misses->list;
 	file->miss_count = misses->count;
+	misses->list = NULL;
+	misses->count = 0;
+	misses_release(misses);
+}
+
+void misses_release(struct misses *misses)
+{
+	for (size_t i = 0; i < misses->count; i++)
+		miss_release(&misses->list[i]);
+	free(misses->list);
 	free(misses->slots);
 	buffer_release(&misses->text);
 	*misses = (struct misses){ 0 };

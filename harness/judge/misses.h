@@ -7,15 +7,15 @@
 #include "harness/results/results.h"
 
 /* The way from a line down to one of its values, innermost first. */
-struct step {
-	const struct step *outer; /* NULL for the line itself */
+struct key_step {
+	const struct key_step *outer; /* NULL for the line itself */
 	const struct key *key;
 	bool indexed;
 	uint64_t index;
 };
 
 struct difference {
-	const struct step *at;
+	const struct key_step *at;
 	const struct line *line;      /* NULL for a surplus line, and a sum */
 	const struct value *expected; /* NULL if it is surplus */
 	const struct value *got;      /* NULL if it is missing; else respelled, if it can be read */
@@ -35,6 +35,7 @@ void misses_add_sum(struct misses *misses, const struct key *field, const char *
 		    uint64_t expected, uint64_t got);
 /* Hands the list over, and frees the rest. */
 void misses_move(struct misses *misses, struct file_result *file);
+void misses_release(struct misses *misses);
 
 static inline bool misses_have(const struct misses *misses, const struct key *field)
 {

@@ -4,7 +4,6 @@
 
 #include "generators/format/item.h"
 #include "generators/listing/print.h"
-#include "harness/judge/sums.h"
 
 /* The expected lines of one kind of record, or of one feature. */
 struct queue {
@@ -85,18 +84,18 @@ static const struct line *peek(const struct pairing *pairing, struct queue *queu
 	return queue->due;
 }
 
-static struct step step_of(const struct queue *queue)
+static struct key_step step_of(const struct queue *queue)
 {
 	bool alone = is_feature(queue->key) && queue->held_count <= 1 && !queue->taken;
 
-	return (struct step){ .key = queue->key, .indexed = !alone, .index = queue->taken };
+	return (struct key_step){ .key = queue->key, .indexed = !alone, .index = queue->taken };
 }
 
 /* Either side may be NULL. */
 static void pair(struct pairing *pairing, struct queue *queue, const struct line *expected,
 		 const struct value *got)
 {
-	struct step at = step_of(queue);
+	struct key_step at = step_of(queue);
 
 	if (expected && !queue->holding && pairing->expected.ordinal)
 		at.index = pairing->expected.ordinal(pairing->expected.context, queue->key->name);
@@ -199,7 +198,7 @@ static bool may_be_unknown(struct pairing *pairing, uint64_t number)
 /* If no later line agrees either, the one that is due stays due, to show what was invented. */
 static void skip_to_agreeing(struct pairing *pairing, struct queue *queue, const struct value *got)
 {
-	struct step at = step_of(queue);
+	struct key_step at = step_of(queue);
 
 	for (size_t i = (size_t)queue->taken; i < queue->held_count; i++) {
 		if (line_agrees(pairing->comparison, &at, &queue->held[i], got)) {
@@ -211,7 +210,7 @@ static void skip_to_agreeing(struct pairing *pairing, struct queue *queue, const
 
 struct answer {
 	struct comparison *comparison;
-	struct step at;
+	struct key_step at;
 	const struct value *got;
 };
 
@@ -252,7 +251,7 @@ void pairing_take(struct pairing *pairing, const struct value *line)
 	queue = queue_for(pairing, key);
 	if (!strcmp(key->path, "feature.unknown") && value_member(line, "number")) {
 		if (!bring_number_forward(queue, value_number_of(line, "number"))) {
-			struct step at = { .key = key };
+			struct key_step at = { .key = key };
 
 			if (!may_be_unknown(pairing, value_number_of(line, "number")))
 				misses_add(&pairing->comparison->misses,
@@ -267,16 +266,14 @@ void pairing_take(struct pairing *pairing, const struct value *line)
 	pair(pairing, queue, peek(pairing, queue), line);
 }
 
-void pairing_take_profile(struct pairing *pairing, const struct value *profile)
+const struct line *pairing_take_due(struct pairing *pairing, const struct key *kind)
 {
-	struct queue *queue = queue_for(pairing, key_find("sample"));
-	struct sums sums = { .profile = profile };
+	struct queue *queue = queue_for(pairing, kind);
+	const struct line *line = peek(pairing, queue);
 
-	for (const struct line *line; (line = peek(pairing, queue)); queue->taken++) {
-		sums_add_sample(&sums, line->value);
-		queue->due = NULL;
-	}
-	sums_compare(&sums, pairing->comparison);
+	queue->due = NULL;
+	queue->taken += line != NULL;
+	return line;
 }
 
 void pairing_excuse(struct pairing *pairing, const char *kind, const char *name)
@@ -293,19 +290,19 @@ static void finish_queue(struct pairing *pairing, const struct key *key)
 	enum selected shown = selection_of(comparison->shows, key);
 	struct queue *queue;
 
-	if (!shown && !selection_of(comparison->focus, key))
+	if (!shown && !is_watched(comparison, key))
 		return;
 	queue = queue_for(pairing, key);
 	/* A decoder that prints one line of a later kind knows that kind, and owes them all. */
 	queue->excused |= shown == SELECTED_IF_PRINTED && !queue->taken;
 	for (const struct line *line; (line = peek(pairing, queue));) {
+		struct key_step at = step_of(queue);
+
 		if (shown && !queue->excused && !feature_is_irregular(line)) {
 			pair(pairing, queue, line, NULL);
 			continue;
 		}
-		pass_over_line(comparison, key, line);
-		if (comparison->unseen_focus)
-			return;
+		pass_over_line(comparison, &at, line);
 		queue->due = NULL;
 		queue->taken++;
 	}

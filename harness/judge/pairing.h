@@ -26,8 +26,8 @@ struct pairing {
  */
 bool pairing_take_verbatim(struct pairing *pairing, struct span text);
 void pairing_take(struct pairing *pairing, const struct value *line);
-/* A profile answers all the samples at once. */
-void pairing_take_profile(struct pairing *pairing, const struct value *profile);
+/* Hands over the next expected line of a kind, for the caller to account for; NULL at the end. */
+const struct line *pairing_take_due(struct pairing *pairing, const struct key *kind);
 /*
  * Lines of this kind that have not come by the end were not shown, rather than missed.
  * `name` is a feature's, or NULL.

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "suite/code.h"
-
 /* In the order in which they are compared, so that a miss names an edge if any is wrong. */
 enum sum_kind {
 	SUM_EDGE,
@@ -32,17 +30,23 @@ struct term {
 	uint64_t expected, got;
 };
 
+struct sums {
+	const struct value *profile;
+	struct term *terms;
+	size_t count;
+};
+
 static void expect(struct sums *sums, enum sum_kind kind, uint64_t from, uint64_t to,
 		   uint64_t count)
 {
 	APPEND(sums->terms, sums->count) = (struct term){ kind, from, to, .expected = count };
 }
 
-static bool is_fall_through(const struct value *edge)
+static bool is_fall_through(const struct value *profile, const struct value *edge)
 {
-	for (unsigned i = 0; i < LOOPS_BLOCKS; i++)
-		if (value_number_of(edge, "from") == loops_block(i).jump)
-			return value_number_of(edge, "to") == loops_block(i).end;
+	for_each_value(jump, value_member(profile, "jumps"))
+		if (value_number_of(edge, "from") == value_number_of(jump, "at"))
+			return value_number_of(edge, "to") == value_number_of(jump, "next");
 	return false;
 }
 
@@ -50,7 +54,7 @@ static bool is_fall_through(const struct value *edge)
 static bool counts_not_taken(const struct value *profile)
 {
 	for_each_value(edge, value_member(profile, "edges"))
-		if (is_fall_through(edge))
+		if (is_fall_through(profile, edge))
 			return true;
 	return false;
 }
@@ -61,15 +65,15 @@ static void add_range(struct sums *sums, uint64_t from, uint64_t to)
 	expect(sums, SUM_RANGE, from, to, 1);
 	if (!value_member(sums->profile, "infers_fall_throughs"))
 		return;
-	for (unsigned i = 0; i < LOOPS_BLOCKS; i++) {
-		struct loops_block block = loops_block(i);
+	for_each_value(jump, value_member(sums->profile, "jumps")) {
+		uint64_t at = value_number_of(jump, "at");
 
-		if (from <= block.jump && block.jump < to)
-			expect(sums, SUM_EDGE, block.jump, block.end, 1);
+		if (from <= at && at < to)
+			expect(sums, SUM_EDGE, at, value_number_of(jump, "next"), 1);
 	}
 }
 
-void sums_add_sample(struct sums *sums, const struct value *sample)
+static void add_sample(struct sums *sums, const struct value *sample)
 {
 	expect(sums, SUM_ADDRESS, value_number_of(sample, "ip"), 0, 1);
 	for_each_value(branch, value_member(sample, "branches")) {
@@ -78,7 +82,7 @@ void sums_add_sample(struct sums *sums, const struct value *sample)
 		/* Entries are newest first. */
 		if (branch->next)
 			add_range(sums, value_number_of(branch->next, "to"), from);
-		if (is_fall_through(branch) && !counts_not_taken(sums->profile))
+		if (is_fall_through(sums->profile, branch) && !counts_not_taken(sums->profile))
 			continue;
 		expect(sums, SUM_EDGE, from, to, 1);
 		expect(sums, SUM_MISPREDICTED, from, to, value_number_of(branch, "mispred"));
@@ -125,8 +129,7 @@ static void compare_sum(const struct sums *sums, const struct term *sum,
 	if (!selection_of(comparison->shows, key) ||
 	    !value_member(sums->profile, kinds[sum->kind].list))
 		return;
-	comparison->compared++;
-	comparison->focus_compared += selection_of(comparison->focus, key) != UNSELECTED;
+	count_compared(comparison, key);
 	if (sum->expected == sum->got)
 		return;
 	name = name_of(sum);
@@ -136,20 +139,19 @@ static void compare_sum(const struct sums *sums, const struct term *sum,
 
 static void note_unseen_focus(struct comparison *comparison)
 {
-	for (size_t i = 0; i < key_count() && !comparison->unseen_focus; i++) {
+	for (size_t i = 0; i < key_count(); i++) {
 		const struct key *key = key_at(i);
 
 		if (key_is_field(key) && selection_of(comparison->focus, key) &&
 		    !selection_of(comparison->shows, key)) {
-			comparison->unseen_focus = key;
+			selection_mark(&comparison->sight.unseen, key, SELECTED);
 			comparison->unseen_because = UNSHOWN_UNDECLARED;
 		}
 	}
 }
 
-void sums_compare(struct sums *sums, struct comparison *comparison)
+static void compare_terms(struct sums *sums, struct comparison *comparison)
 {
-	add_answers(sums);
 	if (sums->count)
 		qsort(sums->terms, sums->count, sizeof(*sums->terms), order_of_terms);
 	for (size_t i = 0; i < sums->count;) {
@@ -161,7 +163,16 @@ void sums_compare(struct sums *sums, struct comparison *comparison)
 		}
 		compare_sum(sums, &sum, comparison);
 	}
-	note_unseen_focus(comparison);
-	free(sums->terms);
-	*sums = (struct sums){ 0 };
+}
+
+void sums_compare(struct pairing *pairing, const struct value *profile)
+{
+	struct sums sums = { .profile = profile };
+
+	for (const struct line *line; (line = pairing_take_due(pairing, key_find("sample")));)
+		add_sample(&sums, line->value);
+	add_answers(&sums);
+	compare_terms(&sums, pairing->comparison);
+	note_unseen_focus(pairing->comparison);
+	free(sums.terms);
 }

@@ -2,17 +2,9 @@
 #ifndef HARNESS_JUDGE_SUMS_H
 #define HARNESS_JUDGE_SUMS_H
 
-#include "harness/judge/compare.h"
+#include "harness/judge/pairing.h"
 
-/* All zero but `profile` is empty. */
-struct sums {
-	const struct value *profile; /* an adapter's line: see decoder.h */
-	struct term *terms;
-	size_t count;
-};
-
-void sums_add_sample(struct sums *sums, const struct value *sample);
-/* Notes each sum that differs, and frees the terms. */
-void sums_compare(struct sums *sums, struct comparison *comparison);
+/* Takes every expected sample, and notes each sum that differs. decoder.h describes `profile`. */
+void sums_compare(struct pairing *pairing, const struct value *profile);
 
 #endif

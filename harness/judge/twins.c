@@ -1,16 +1,6 @@
 #include "harness/judge/twins.h"
 
-/* Whether a line, object or array that holds the field was itself wrong. */
-static bool lost_surroundings(const struct file_result *file, const char *field)
-{
-	for (size_t i = 0; i < file->miss_count; i++) {
-		size_t length = strlen(file->misses[i].field);
-
-		if (!strncmp(file->misses[i].field, field, length) && field[length] == '.')
-			return true;
-	}
-	return false;
-}
+#include "harness/process/complaint.h"
 
 static bool has_failed(const struct file_result *file)
 {
@@ -21,7 +11,7 @@ static bool has_failed(const struct file_result *file)
 static bool was_read(const struct file_result *file, const char *field)
 {
 	if (file->verdict == VERDICT_WRONG && field)
-		return file_miss(file, field) || !lost_surroundings(file, field);
+		return file_miss(file, field) || !file_has_miss_around(file, field);
 	return !verdict_is_failure(file->verdict) && !file_is_excused_refusal(file);
 }
 
@@ -39,6 +29,12 @@ static enum dependence dependence_of_miss(const struct miss *miss, const struct 
 	return same && same->digest == miss->digest ? ORDER_INDEPENDENT : ORDER_DEPENDENT;
 }
 
+/* Two signals are two faults, and so are two refusals in other words. */
+static bool end_alike(const struct file_result *a, const struct file_result *b)
+{
+	return a->verdict == b->verdict && !b->miss_count && same_complaint(a->detail, b->detail);
+}
+
 void settle_dependence(struct case_result *result)
 {
 	for_each_order(order) {
@@ -52,8 +48,8 @@ void settle_dependence(struct case_result *result)
 		for (size_t i = 0; i < file->miss_count; i++)
 			file->misses[i].dependence = dependence_of_miss(&file->misses[i], twin);
 		if (!file->miss_count)
-			file->dependence = twin->verdict == file->verdict ? ORDER_INDEPENDENT :
-									    ORDER_DEPENDENT;
+			file->dependence =
+				end_alike(file, twin) ? ORDER_INDEPENDENT : ORDER_DEPENDENT;
 	}
 }
 
@@ -70,8 +66,20 @@ static enum failure_class class_of(const struct case_result *result, unsigned re
 	return encoding_decides ? CLASS_BYTE_ORDER : CLASS_BOTH_ORDERS;
 }
 
-void settle_classes(struct case_result *result, unsigned release, const struct file_result *native)
+/* The decoder gets through the twin, or it is the native twin that ends in another way. */
+static bool ends_by_byte_order(const struct file_result *file, const struct file_result *twin,
+			       bool foreign)
 {
+	return file->dependence == ORDER_DEPENDENT && has_failed(twin) &&
+	       (twin->miss_count || foreign);
+}
+
+void settle_classes(struct case_result *result, const struct results *run,
+		    const struct file_result *native)
+{
+	/* What builds for two byte orders disagree on depends on the order of the host. */
+	bool hosts_differ = run->other_build && run->other_native != run->native;
+
 	for_each_order(order) {
 		struct file_result *file = &result->files[order];
 		const struct file_result *twin = &result->files[other_order(order)];
@@ -79,15 +87,18 @@ void settle_classes(struct case_result *result, unsigned release, const struct f
 		if (!has_failed(file))
 			continue;
 		file->failure_class =
-			class_of(result, release,
-				 was_read_rightly(twin, NULL) || was_read_rightly(native, NULL));
+			class_of(result, run->release,
+				 was_read_rightly(twin, NULL) || was_read_rightly(native, NULL) ||
+					 ends_by_byte_order(file, twin, order != run->native) ||
+					 (hosts_differ && file->expected_output));
 		for (size_t i = 0; i < file->miss_count; i++) {
 			struct miss *miss = &file->misses[i];
 
-			miss->failure_class =
-				class_of(result, release,
-					 was_read_rightly(twin, miss->field) ||
-						 was_read_rightly(native, miss->field));
+			miss->failure_class = class_of(
+				result, run->release,
+				was_read_rightly(twin, miss->field) ||
+					was_read_rightly(native, miss->field) ||
+					(hosts_differ && miss->authority == AUTHORITY_BUILD));
 			file->failure_class = i ? MIN(file->failure_class, miss->failure_class) :
 						  miss->failure_class;
 		}

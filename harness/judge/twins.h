@@ -7,9 +7,10 @@
 /* Says of each failure of a case whether its twin shares it. */
 void settle_dependence(struct case_result *result);
 /*
- * Gives each failure its class. `release` is the decoder's, or 0. `native` may be NULL: it is the
+ * Gives each failure its class. `native` may be NULL: it is the
  * result for the same values in the decoder's own byte order and word size.
  */
-void settle_classes(struct case_result *result, unsigned release, const struct file_result *native);
+void settle_classes(struct case_result *result, const struct results *run,
+		    const struct file_result *native);
 
 #endif

@@ -2,7 +2,7 @@
  * Prints docs/catalogue.md, from the catalogue's files and the baselines of the matrix. It fails
  * if they disagree.
  *
- * usage: write-catalogue CATALOGUE-FILE... -- [BASELINE VERSION]...
+ * usage: write-catalogue CATALOGUE-FILE... -- BASELINE...
  */
 #include <stdlib.h>
 
@@ -15,7 +15,6 @@ static bool read_build(struct build *build, char *const *arguments, struct error
 
 	build->name =
 		xasprintf("%.*s", (int)(strlen(name) - MIN(strlen(name), strlen(".jsonl"))), name);
-	build->version = arguments[1];
 	return baseline_read_file(&build->baseline, arguments[0], error);
 }
 
@@ -27,7 +26,7 @@ static bool read_all(struct catalogue_page *page, char *const *arguments, struct
 	if (!*arguments++)
 		return fail(error, EX_USAGE,
 			    "usage: write-catalogue CATALOGUE-FILE... -- [BASELINE VERSION]...");
-	for (; arguments[0] && arguments[1]; arguments += 2)
+	for (; *arguments; arguments++)
 		if (!read_build(&APPEND(page->builds, page->build_count), arguments, error))
 			return false;
 	return true;

@@ -37,8 +37,8 @@ static const char results_heading[] =
 static bool lists_defect(const struct build *build, const struct defect *defect,
 			 const char *case_name)
 {
-	for (size_t i = 0; i < build->baseline.entry_count; i++) {
-		const struct baseline_entry *entry = &build->baseline.entries[i];
+	for (size_t i = 0; i < build->baseline.parts->entry_count; i++) {
+		const struct baseline_entry *entry = &build->baseline.parts->entries[i];
 
 		if (!strcmp(entry->reason, defect->name) &&
 		    (!case_name || !strcmp(entry->case_name, case_name)))
@@ -50,8 +50,8 @@ static bool lists_defect(const struct build *build, const struct defect *defect,
 static bool check_reasons(const struct catalogue *catalogue, const struct build *build,
 			  struct error *error)
 {
-	for (size_t i = 0; i < build->baseline.entry_count; i++) {
-		const struct baseline_entry *entry = &build->baseline.entries[i];
+	for (size_t i = 0; i < build->baseline.parts->entry_count; i++) {
+		const struct baseline_entry *entry = &build->baseline.parts->entries[i];
 
 		if (!catalogue_find(catalogue, entry->reason))
 			return fail(error, EX_DATAERR,
@@ -65,6 +65,8 @@ static bool check_reasons(const struct catalogue *catalogue, const struct build 
 static bool check_example(const struct catalogue_page *page, const struct defect *defect,
 			  struct error *error)
 {
+	if (!defect->example_case || !defect->example_build)
+		return fail(error, EX_DATAERR, "%s needs a case and a build", defect->name);
 	for (size_t i = 0; i < page->build_count; i++)
 		if (!strcmp(page->builds[i].name, defect->example_build) &&
 		    lists_defect(&page->builds[i], defect, defect->example_case))
@@ -84,11 +86,10 @@ bool catalogue_page_check(const struct catalogue_page *page, struct error *error
 	return true;
 }
 
-static void tally_file(struct tally *tally, const struct baseline *baseline,
+static void tally_file(struct tally *tally, const struct baseline_part *part,
 		       const struct test_case *test_case, enum byte_order order)
 {
-	struct file_state state =
-		baseline_state(baseline, test_case->name, test_case->edition, order);
+	struct file_state state = baseline_state(part, test_case->name, test_case->edition, order);
 	struct file_result file = { .selected = true,
 				    .verdict = VERDICT_PASS,
 				    .unshown = state.unshown };
@@ -96,7 +97,7 @@ static void tally_file(struct tally *tally, const struct baseline *baseline,
 	if (state.kind == STATE_NOT_SHOWN)
 		file.verdict = VERDICT_NOT_SHOWN;
 	else if (state.kind == STATE_FAILS)
-		file.verdict = baseline_listed(baseline, test_case->name, order).entries->verdict;
+		file.verdict = baseline_listed(part, test_case->name, order).entries->verdict;
 	else if (state.kind != STATE_PASS)
 		return;
 	tally_add(tally, &file);
@@ -111,15 +112,18 @@ static void add_row(struct buffer *out, const struct catalogue *catalogue,
 
 	for (size_t i = 0; i < count; i++)
 		for_each_order(order)
-			tally_file(&all, &build->baseline, &cases[i], order);
+			tally_file(&all, build->baseline.parts, &cases[i], order);
 	for (size_t i = 0; i < catalogue->defect_count; i++)
 		defects += lists_defect(build, &catalogue->defects[i], NULL);
 	for (size_t i = 0; i < key_count(); i++) {
 		fields += key_is_field(key_at(i));
-		shown += key_is_field(key_at(i)) && selection_of(&build->baseline.shows, key_at(i));
+		shown += key_is_field(key_at(i)) &&
+			 selection_of(&build->baseline.parts->shows, key_at(i));
 	}
 	buffer_printf(out, "| `%s` | %s | %zu | %zu | %zu | %zu | %zu | %zu | %zu | %zu | ",
-		      build->name, build->version, all.total, all.verdicts[VERDICT_PASS],
+		      build->name,
+		      build->baseline.parts->version ? build->baseline.parts->version : "-",
+		      all.total, all.verdicts[VERDICT_PASS],
 		      all.verdicts[VERDICT_NOT_SHOWN] - all.unshown[UNSHOWN_UNSUPPORTED],
 		      all.unshown[UNSHOWN_UNSUPPORTED], all.verdicts[VERDICT_WRONG],
 		      all.verdicts[VERDICT_REFUSED],

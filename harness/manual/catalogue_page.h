@@ -2,13 +2,12 @@
 #ifndef HARNESS_MANUAL_CATALOGUE_PAGE_H
 #define HARNESS_MANUAL_CATALOGUE_PAGE_H
 
-#include "harness/judge/baseline.h"
+#include "harness/store/baseline.h"
 #include "suite/catalogue.h"
 
 /* One decoder of the matrix. */
 struct build {
 	char *name;
-	const char *version;
 	struct baseline baseline;
 };
 

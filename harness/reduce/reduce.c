@@ -142,9 +142,10 @@ static bool begin(struct reduction *reduction, const struct loaded_case *loaded,
 
 	case_release(&reduction->smallest);
 	add_case_lines(reduction, loaded, start->wide_focus);
-	ok = loaded->recording ? gather_recording(&gatherer, loaded->recording, error) :
-				 gather_listing(&gatherer, &loaded->listing,
-						reduction->decoder->options->scratch, error);
+	ok = loaded->recording ?
+		     gather_recording(&gatherer, loaded->recording, error) :
+		     gather_listing(&gatherer, &loaded->listing,
+				    reduction->setup->judging->decoder->options->scratch, error);
 	free(gatherer.counts);
 	hold_back_scaffold(gatherer.listing);
 	return ok && case_interpret(&reduction->smallest, error);
@@ -157,7 +158,7 @@ static bool still_fails(void *context, bool *fails, struct error *error)
 	reduction->trials++;
 	if (reduction->progress)
 		reduction->progress(reduction->trials, reduction->smallest.listing.count);
-	return symptom_check(reduction->symptom, reduction->decoder, &reduction->smallest, fails,
+	return symptom_check(reduction->symptom, reduction->setup, &reduction->smallest, fails,
 			     error);
 }
 

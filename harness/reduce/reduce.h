@@ -5,7 +5,7 @@
 #include "harness/reduce/symptom.h"
 
 struct reduction {
-	const struct decoder *decoder;
+	const struct trial *setup;
 	const struct symptom *symptom;
 	void (*progress)(size_t trials, size_t lines); /* may be NULL */
 

@@ -257,9 +257,9 @@ static bool try_decoder(struct search *search, struct error *error)
 	char *arguments;
 	bool ok;
 
-	search->script.runs_beside_file = failure->command_count;
-	if (failure->command_count) {
-		ok = try_commands(search, failure->commands, failure->command_count, error);
+	search->script.runs_beside_file = failure->commands.count;
+	if (failure->commands.count) {
+		ok = try_commands(search, failure->commands.words, failure->commands.count, error);
 		note_command(search, search->script.setup);
 		note_command(search, search->script.command);
 		return ok;

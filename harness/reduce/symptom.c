@@ -4,7 +4,6 @@
 
 #include "generators/base/interrupt.h"
 #include "harness/process/complaint.h"
-#include "harness/run/orders.h"
 
 static bool is_absent(const struct miss *miss)
 {
@@ -17,10 +16,9 @@ static bool is_sound(const struct file_result *file, const char *field)
 						      file->miss_count && !file_miss(file, field));
 }
 
-static bool try_twins(struct trial trials[ORDER_COUNT], const bool wanted[ORDER_COUNT],
-		      const struct loaded_case *loaded, struct error *error)
+static bool try_twins(struct trial *trial, struct error *error)
 {
-	return trials_of_case(trials, wanted, loaded, error) &&
+	return trial_run(trial, error) &&
 	       (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
 }
 
@@ -36,49 +34,51 @@ static const struct miss *first_miss_in(const struct file_result *file,
 	return NULL;
 }
 
-static void take_symptom(struct symptom *symptom, const struct trial trials[ORDER_COUNT],
-			 enum byte_order order, const struct miss *miss)
+static void take_symptom(struct symptom *symptom, const struct trial *trial, enum byte_order order,
+			 const struct miss *miss)
 {
-	const struct file_result *file = &trials[order].result;
+	const struct file_result *file = &trial->files[order];
 
 	symptom_release(symptom);
 	*symptom = (struct symptom){
 		.order = order,
 		.verdict = file->verdict,
 		.field = miss ? xstrdup(miss->field) : NULL,
-		.ordinal = miss && miss->place[0] ? miss->place[0] - 1 : 0,
+		.ordinal = miss ? miss->ordinal : 0,
 		.absent = miss && is_absent(miss),
 		.complaint = miss || !file->detail ? NULL : xstrdup(file->detail),
 		.other_twin_sound =
-			is_sound(&trials[other_order(order)].result, miss ? miss->field : NULL),
+			is_sound(&trial->files[other_order(order)], miss ? miss->field : NULL),
 	};
 }
 
-bool symptom_find(struct symptom *symptom, const struct decoder *decoder,
+bool symptom_find(struct symptom *symptom, const struct trial *setup,
 		  const struct loaded_case *loaded, const struct selection *only,
 		  struct error *error)
 {
-	struct trial trials[ORDER_COUNT] = { { .decoder = decoder }, { .decoder = decoder } };
-	bool ok = try_twins(trials, (bool[]){ true, true }, loaded, error);
+	struct trial trial = *setup;
+	bool ok;
 	bool strict = !selection_is_empty(only);
 
+	trial.loaded = loaded;
+	ok = try_twins(&trial, error);
 	*symptom = (struct symptom){ 0 };
 	for_each_order(order) {
-		const struct file_result *file = &trials[order].result;
+		const struct file_result *file = &trial.files[order];
 		const struct miss *miss = first_miss_in(file, strict ? only : &loaded->focus);
 
 		/* A line of output is no field: any difference will do in its place. */
 		if (!miss && !strict && file->miss_count && key_find(file->misses->field))
 			miss = file->misses;
 		/* A failure that only one twin has is the more telling. */
-		if (ok && verdict_is_failure(file->verdict) && (miss || !strict) &&
+		if (ok && file->selected && verdict_is_failure(file->verdict) &&
+		    (miss || !strict) &&
 		    (!symptom->verdict ||
 		     (!symptom->other_twin_sound && miss &&
-		      is_sound(&trials[other_order(order)].result, miss->field))))
-			take_symptom(symptom, trials, order, miss);
+		      is_sound(&trial.files[other_order(order)], miss->field))))
+			take_symptom(symptom, &trial, order, miss);
 	}
-	for_each_order(order)
-		file_result_release(&trials[order].result);
+	trial_release(&trial);
 	return ok;
 }
 
@@ -93,27 +93,27 @@ static bool has_symptom(const struct file_result *file, const struct symptom *sy
 	return same_complaint(file->detail, symptom->complaint);
 }
 
-bool symptom_check(const struct symptom *symptom, const struct decoder *decoder,
+bool symptom_check(const struct symptom *symptom, const struct trial *setup,
 		   const struct loaded_case *loaded, bool *shown, struct error *error)
 {
-	const struct trial blank = { .decoder = decoder, .quick = true };
-	struct trial trials[ORDER_COUNT] = { blank, blank };
+	struct trial trial = { setup->judging, loaded, .quick = true };
 	enum byte_order own = symptom->order, other = other_order(own);
-	/* A twin that is tried on its own can wait until the first has failed. */
-	bool together = decoder->options->same_output != NULL, wanted[ORDER_COUNT], ok;
+	bool ok;
 
-	wanted[own] = true;
-	wanted[other] = together;
-	ok = try_twins(trials, wanted, loaded, error);
-	*shown = ok && has_symptom(&trials[own].result, symptom);
-	file_result_release(&trials[own].result);
-	if (*shown && symptom->other_twin_sound) {
-		wanted[own] = false;
-		wanted[other] = true;
-		ok = together || try_twins(trials, wanted, loaded, error);
-		*shown = ok && is_sound(&trials[other].result, symptom->field);
+	/* A twin that is tried on its own can wait until the first has failed. */
+	trial.skips[other] =
+		!symptom->other_twin_sound || !setup->judging->method->reads_twins_together;
+	ok = try_twins(&trial, error);
+	*shown = ok && has_symptom(&trial.files[own], symptom);
+	if (*shown && symptom->other_twin_sound && trial.skips[other]) {
+		trial_release(&trial);
+		trial.skips[own] = true;
+		trial.skips[other] = false;
+		ok = try_twins(&trial, error);
 	}
-	file_result_release(&trials[other].result);
+	*shown &=
+		ok && (!symptom->other_twin_sound || is_sound(&trial.files[other], symptom->field));
+	trial_release(&trial);
 	return ok || error->status == EX_DATAERR;
 }
 

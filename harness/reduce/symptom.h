@@ -2,7 +2,7 @@
 #ifndef HARNESS_REDUCE_SYMPTOM_H
 #define HARNESS_REDUCE_SYMPTOM_H
 
-#include "harness/run/trial.h"
+#include "harness/judge/trial.h"
 
 /* All zero is no failure. */
 struct symptom {
@@ -16,14 +16,14 @@ struct symptom {
 };
 
 /*
- * Tries both twins of a case, and takes its first failure in `focus`, or else any. If
+ * Tries a case as `setup` says, and takes its first failure in `focus`, or else any. If
  * `only` is not empty, a failure elsewhere is none. Release the symptom after an error too.
  */
-bool symptom_find(struct symptom *symptom, const struct decoder *decoder,
+bool symptom_find(struct symptom *symptom, const struct trial *setup,
 		  const struct loaded_case *loaded, const struct selection *only,
 		  struct error *error);
 /* A listing that cannot be written does not show it. */
-bool symptom_check(const struct symptom *symptom, const struct decoder *decoder,
+bool symptom_check(const struct symptom *symptom, const struct trial *setup,
 		   const struct loaded_case *loaded, bool *shown, struct error *error);
 /* Such as "misreads sample.ip from be.data only". The caller frees it. */
 char *symptom_describe(const struct symptom *symptom);

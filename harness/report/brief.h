@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_BRIEF_H
 #define HARNESS_REPORT_BRIEF_H
 
-#include "harness/report/findings.h"
+#include "harness/analysis/findings.h"
 
 /* `name_width` is that of the longest case name among the findings' first failures. */
 void brief_add_heading(struct buffer *out, int name_width);

@@ -41,6 +41,7 @@ static char *details_of(const struct results *run, struct failure failure)
 		failure.miss = &file->misses[i];
 		add_failure(&out, run, failure);
 	}
+	phrase_outputs(&out, run, &failure);
 	phrase_errors(&out, file);
 	if (file->failure_class)
 		buffer_printf(&out, "class: %s\n", class_names[file->failure_class]);
@@ -58,18 +59,18 @@ static char *summary_of(const struct results *run, struct failure failure)
 	const struct file_result *file = failure_file(&failure);
 	struct buffer out = { 0 };
 
-	if (file->is_new && verdict_is_failure(file->verdict))
+	if (file->is_later && verdict_is_failure(file->verdict))
 		buffer_add_string(&out, "new: ");
-	if (file->baseline_status != BASELINE_UNLISTED)
-		buffer_printf(&out, "%s: ", baseline_status_names[file->baseline_status]);
+	if (file_standing(file))
+		buffer_printf(&out, "%s: ", file_standing(file));
 	if (file->miss_count)
 		failure.miss = &file->misses[0];
-	if (file->baseline_status != BASELINE_UNLISTED && file->reason)
+	if (file_standing(file) && file->reason)
 		buffer_add_string(&out, file->reason);
 	else
 		phrase_symptom(&out, &failure);
 	if (file->verdict == VERDICT_NOT_RUN && run->stopped.kind)
-		buffer_printf(&out, ": %s", stop_reason(&run->stopped));
+		buffer_printf(&out, ": %s", run->stopped.reason);
 	return buffer_detach(&out);
 }
 
@@ -93,8 +94,7 @@ static struct check check_of_file(const struct results *run, struct failure fail
 		.area = xasprintf("%.*s", (int)area.size, (const char *)area.bytes),
 		.damaged = failure.result->damaged,
 		.state = state,
-		.kind = file->baseline_status ? baseline_status_names[file->baseline_status] :
-						verdict_names[file->verdict],
+		.kind = file_standing(file) ? file_standing(file) : verdict_names[file->verdict],
 		.summary = state == CHECK_PASSED ? xstrdup("") : summary_of(run, failure),
 		.details = state == CHECK_FAILED ? details_of(run, failure) : xstrdup(""),
 	};
@@ -120,7 +120,7 @@ static struct check check_of_lost_fields(const struct results *run)
 	struct buffer text = { 0 };
 	struct check check;
 
-	phrase_lost_fields(&text, run, true);
+	phrase_lost_fields(&text, &run->lost_fields, true);
 	check = check_of_run(xstrdup("no field is lost"), "lost-fields", buffer_string(&text));
 	buffer_release(&text);
 	return check;
@@ -136,12 +136,15 @@ struct checks checks_of(const struct results *run)
 			if (run->cases[i].files[order].selected)
 				APPEND(checks.list, checks.count) = check_of_file(
 					run, (struct failure){ &run->cases[i], order, NULL });
-	for (size_t i = 0; i < run->stale_count; i++)
+	for (size_t i = 0; i < run->stale.count; i++)
 		APPEND(checks.list, checks.count) = check_of_run(
-			xasprintf("stale baseline entry %zu", i + 1), "stale", run->stale[i]);
-	if (run->lost_field_count)
+			xasprintf("stale baseline entry %zu", i + 1), "stale", run->stale.words[i]);
+	if (run->lost_fields.count)
 		APPEND(checks.list, checks.count) = check_of_lost_fields(run);
-	if (!results_have_pass(run) && !all.failing)
+	if (run->stopped.kind && !all.failing)
+		APPEND(checks.list, checks.count) =
+			check_of_run(xstrdup("the decoder works"), "stopped", run->stopped.reason);
+	else if (!results_have_pass(run) && !all.failing)
 		APPEND(checks.list, checks.count) =
 			check_of_run(xstrdup("some file passes"), "no-pass", NOTHING_PASSED);
 	return checks;

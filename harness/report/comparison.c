@@ -16,32 +16,19 @@ enum {
 	MARKDOWN_SIZE_LIMIT = 512 << 10,
 };
 
-/* Takes the sentence. */
-static void add_note(struct words *notes, char *sentence)
-{
-	words_add(notes, sentence);
-	free(sentence);
-}
-
 static void note_run(struct words *notes, const char *which, const struct results *run)
 {
 	if (run->stopped.kind)
-		add_note(notes, xasprintf("The %s run: %s.", which, stop_reason(&run->stopped)));
+		words_take(notes, xasprintf("The %s run: %s.", which, run->stopped.reason));
 	if (run->notice)
-		add_note(notes, xasprintf("The %s run: %s.", which, run->notice));
-}
-
-static void note_passes(struct words *notes, size_t count, const char *now)
-{
-	if (count)
-		add_note(notes, xasprintf("%zu file%s that passed before %s %s.", count,
-					  plural(count), count == 1 ? "is" : "are", now));
+		words_take(notes, xasprintf("The %s run: %s.", which, run->notice));
 }
 
 struct words comparison_notes(const struct changes *changes)
 {
 	const struct results *older = changes->older->results, *newer = changes->newer->results;
 	struct words notes = { 0 };
+	struct buffer lost = { 0 };
 
 	if (!changes->common_files)
 		words_add(&notes,
@@ -54,13 +41,21 @@ struct words comparison_notes(const struct changes *changes)
 				  "have moved to the other twin.");
 	note_run(&notes, "older", older);
 	note_run(&notes, "newer", newer);
-	note_passes(&notes, changes->passes_unshown, "now not shown");
-	note_passes(&notes, changes->passes_unrun, "not run any more");
+	if (changes->passes_unrun)
+		words_take(&notes, xasprintf("%zu file%s that passed before %s not run any more.",
+					     changes->passes_unrun, plural(changes->passes_unrun),
+					     changes->passes_unrun == 1 ? "is" : "are"));
+	if (changes->lost_fields.count) {
+		buffer_add_string(&lost, "Lost: ");
+		phrase_lost_fields(&lost, &changes->lost_fields, false);
+		buffer_add_char(&lost, '.');
+		words_take(&notes, buffer_detach(&lost));
+	}
 	return notes;
 }
 
 /* The defect's name, or else what is wrong. */
-static void phrase_title(struct buffer *out, const struct change *change)
+static void phrase_title(struct buffer *out, const struct changed_finding *change)
 {
 	const struct finding *finding = change->finding;
 	const struct failure *example = change->example;
@@ -78,7 +73,7 @@ static void phrase_title(struct buffer *out, const struct change *change)
 }
 
 /* "3 files now read rightly; 1 file now not shown" */
-static void phrase_outcomes(struct buffer *out, const struct change *change)
+static void phrase_outcomes(struct buffer *out, const struct changed_finding *change)
 {
 	const char *before = "";
 
@@ -99,9 +94,8 @@ static void phrase_file(struct buffer *out, const struct failure *failure)
 
 static void phrase_counts(struct buffer *out, const struct changes *changes)
 {
-	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		buffer_printf(out, "%s%zu %s", kind ? ", " : "Findings: ", changes->kinds[kind],
-			      change_kind_names[kind]);
+	buffer_add_string(out, "Findings: ");
+	phrase_counts_of_changes(out, changes->kinds, CHANGE_UNKNOWN);
 	buffer_printf(out, ". Both runs have %zu file%s.", changes->common_files,
 		      plural(changes->common_files));
 }
@@ -119,20 +113,21 @@ static void add_code(struct buffer *out, struct buffer *text)
 	buffer_release(text);
 }
 
-static void add_text_change(struct buffer *out, const struct change *change, bool verbose)
+static void add_text_change(struct buffer *out, const struct changed_finding *change, bool verbose)
 {
 	const struct finding *finding = change->finding;
 	struct buffer text = { 0 };
 
 	phrase_title(&text, change);
-	buffer_printf(&text, " (%s)", class_names[finding->failure_class]);
+	if (finding->failure_class)
+		buffer_printf(&text, " (%s)", class_names[finding->failure_class]);
 	add_paragraph(out, &text, INDENT / 2);
 	phrase_outcomes(&text, change);
 	add_paragraph(out, &text, INDENT);
 	for (size_t i = 0; i < finding->failure_count; i++) {
 		const struct failure *failure = &finding->failures[i];
 		bool telling = failure == change->example &&
-			       (!finding->defect || change->kind == CHANGE_NEW);
+			       (!finding->defect || change_is_for_the_worse(change->kind));
 
 		if (!change->outcomes[i] || !(verbose || telling))
 			continue;
@@ -154,16 +149,15 @@ static void add_text(struct buffer *out, const struct changes *changes, bool ver
 	struct buffer text = { 0 };
 
 	buffer_add_string(out, "older: ");
-	summary_add_decoder(out, changes->older->results);
+	results_add_title(out, changes->older->results);
 	buffer_add_string(out, "\nnewer: ");
-	summary_add_decoder(out, changes->newer->results);
+	results_add_title(out, changes->newer->results);
 	buffer_add_char(out, '\n');
 	for (size_t i = 0; i < changes->count; i++) {
-		enum change_kind kind = changes->list[i].kind;
+		enum change kind = changes->list[i].kind;
 
 		if (starts_kind(changes, i))
-			buffer_printf(out, "\n%zu %s:\n", changes->kinds[kind],
-				      change_kind_names[kind]);
+			buffer_printf(out, "\n%zu %s:\n", changes->kinds[kind], change_names[kind]);
 		add_text_change(out, &changes->list[i], verbose);
 	}
 	buffer_add_char(out, '\n');
@@ -174,7 +168,7 @@ static void add_text(struct buffer *out, const struct changes *changes, bool ver
 	words_release(&notes);
 }
 
-static void add_markdown_row(struct buffer *out, const struct change *change)
+static void add_markdown_row(struct buffer *out, const struct changed_finding *change)
 {
 	struct buffer text = { 0 };
 
@@ -195,10 +189,10 @@ static void add_markdown_heading(struct buffer *out, const struct changes *chang
 	struct buffer text = { 0 };
 
 	buffer_add_string(out, "## perfconform: from ");
-	summary_add_decoder(&text, changes->older->results);
+	results_add_title(&text, changes->older->results);
 	add_code(out, &text);
 	buffer_add_string(out, " to ");
-	summary_add_decoder(&text, changes->newer->results);
+	results_add_title(&text, changes->newer->results);
 	add_code(out, &text);
 	buffer_add_string(out, "\n\n");
 	phrase_counts(out, changes);
@@ -216,7 +210,7 @@ static void add_markdown(struct buffer *out, const struct changes *changes, bool
 	(void)verbose;
 	add_markdown_heading(out, changes);
 	for (size_t i = 0; i < changes->count; i++) {
-		enum change_kind kind = changes->list[i].kind;
+		enum change kind = changes->list[i].kind;
 
 		if (out->size > MARKDOWN_SIZE_LIMIT) {
 			buffer_add_string(out, "\n... and more, which the other formats have\n");
@@ -226,7 +220,7 @@ static void add_markdown(struct buffer *out, const struct changes *changes, bool
 			buffer_printf(out,
 				      "\n### %zu %s\n\n| Finding | Class | Files | Example |\n"
 				      "|---|---|---|---|\n",
-				      changes->kinds[kind], change_kind_names[kind]);
+				      changes->kinds[kind], change_names[kind]);
 		add_markdown_row(out, &changes->list[i]);
 	}
 }
@@ -254,7 +248,7 @@ struct comparison_totals comparison_totals_of(const struct report *report)
 	for (size_t i = 0; i + 1 < report->run_count; i += 2) {
 		struct changes changes = changes_between(&runs[i], &runs[i + 1]);
 
-		totals.new_findings += changes.kinds[CHANGE_NEW];
+		totals.worse_pairs += changes_are_for_the_worse(&changes);
 		totals.unrelated_pairs += !changes.common_files;
 		changes_release(&changes);
 	}

@@ -2,13 +2,13 @@
 #ifndef HARNESS_REPORT_COMPARISON_H
 #define HARNESS_REPORT_COMPARISON_H
 
-#include "harness/report/changes.h"
+#include "harness/analysis/changes.h"
 #include "harness/report/report.h"
 
 report_writer write_text_comparison, write_markdown_comparison;
 
 struct comparison_totals {
-	size_t new_findings;
+	size_t worse_pairs;
 	size_t unrelated_pairs; /* that have no file in common */
 };
 

@@ -74,12 +74,8 @@ static void add_maps(struct buffer *out, const struct results *run, const struct
 static void add_finding(struct buffer *out, const struct results *run,
 			const struct finding *finding)
 {
-	enum baseline_status standing = finding->status == FINDING_KNOWN ?
-						BASELINE_KNOWN :
-						failure_file(finding->failures)->baseline_status;
-
-	buffer_printf(out, "\n{\"standing\":\"%s\",\"uncatalogued\":%s,\"class\":",
-		      baseline_status_names[standing], finding->uncatalogued ? "true" : "false");
+	buffer_printf(out, "\n{\"change\":\"%s\",\"uncatalogued\":%s,\"class\":",
+		      change_names[finding->change], finding->uncatalogued ? "true" : "false");
 	add_json_string(out, finding->failure_class ? class_names[finding->failure_class] : NULL);
 	buffer_add_string(out, ",\"cause\":");
 	add_json_string(out, finding->cause ? finding->cause->id : NULL);
@@ -111,12 +107,18 @@ static void add_grouping(struct buffer *out, const struct compared_run *runs, si
 
 /* As a StoredChange of page/model.js. */
 static void add_change(struct buffer *out, const struct changes *changes,
-		       const struct change *change)
+		       const struct changed_finding *change)
 {
+	const struct compared_run *run = change->of_newer ? changes->newer : changes->older;
+
 	static_assert(OUTCOME_COUNT <= 16, "an outcome is one hexadecimal digit");
-	buffer_printf(out, "[%d,%s,%td,\"", change->kind,
-		      change->run == changes->newer ? "true" : "false",
-		      change->finding - change->run->findings.list);
+	buffer_printf(out, "[%d,%s,", change->kind - CHANGE_NEW,
+		      change->of_newer ? "true" : "false");
+	if (change->finding == changes->shown_less)
+		add_finding(out, run->results, change->finding);
+	else
+		buffer_printf(out, "%td", change->finding - run->findings.list);
+	buffer_add_string(out, ",\"");
 	for (size_t i = 0; i < change->finding->failure_count; i++)
 		buffer_printf(out, "%x", change->outcomes[i]);
 	buffer_add_string(out, "\"]");
@@ -153,8 +155,8 @@ static void add_comparisons(struct buffer *out, const struct compared_run *runs,
 
 	buffer_printf(out, "{\"opening\":%s,\"kinds\":[",
 		      report->compare && count ? "true" : "false");
-	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		buffer_printf(out, "%s\"%s\"", kind ? "," : "", change_kind_names[kind]);
+	for (enum change kind = CHANGE_NEW; kind < CHANGE_COUNT; kind++)
+		buffer_printf(out, "%s\"%s\"", kind > CHANGE_NEW ? "," : "", change_names[kind]);
 	buffer_add_string(out, "],\"outcomes\":[");
 	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
 		buffer_printf(out, "%s\"%s\"", outcome ? "," : "",

@@ -4,8 +4,9 @@
 #include "generators/base/text.h"
 #include "harness/report/escape.h"
 #include "harness/report/report.h"
-#include "harness/report/schema.h"
+#include "harness/store/schema.h"
 #include "harness/version.h"
+#include "suite/since.h"
 
 static void add_value(struct buffer *out, const struct member *member, const void *object);
 
@@ -22,23 +23,10 @@ static const char *pointer_at(const struct member *member, const void *object)
 	return pointer;
 }
 
-static bool says_nothing(const struct spelling *spelling, const void *member)
-{
-	struct buffer text = { 0 };
-	bool empty;
-
-	spelling->spell(&text, member);
-	empty = !text.size;
-	buffer_release(&text);
-	return empty;
-}
-
 static bool is_left_out(const struct member *member, const void *object)
 {
 	if (member->required)
 		return false;
-	if (member->spelling)
-		return says_nothing(member->spelling, address_of(member, object));
 	if (member->count.size)
 		return !slot_load(object, member->count);
 	return span_is_zero((struct span){ address_of(member, object), member->slot.size });
@@ -90,6 +78,8 @@ static void add_files(struct buffer *out, const struct file_result *files)
 			continue;
 		buffer_printf(out, "%s\"%s\":{\"fails\":%s,", before, order_name(order),
 			      file_fails_run(&files[order]) ? "true" : "false");
+		if (file_standing(&files[order]))
+			buffer_printf(out, "\"standing\":\"%s\",", file_standing(&files[order]));
 		add_members(out, file_schema.inside, &files[order], ",");
 		buffer_add_char(out, '}');
 		before = ",";
@@ -105,13 +95,25 @@ static void add_bit(struct buffer *out, const int *bit)
 		buffer_printf(out, "%d", *bit);
 }
 
-static void add_spelled(struct buffer *out, const struct spelling *spelling, const void *member)
+static void add_words(struct buffer *out, const struct words *words)
 {
-	struct buffer text = { 0 };
+	buffer_add_char(out, '[');
+	for (size_t i = 0; i < words->count; i++) {
+		buffer_add_string(out, i ? "," : "");
+		add_json_string(out, words->words[i]);
+	}
+	buffer_add_char(out, ']');
+}
 
-	spelling->spell(&text, member);
-	add_json_string(out, buffer_string(&text));
-	buffer_release(&text);
+static void add_set(struct buffer *out, const struct member *member, uint64_t bits)
+{
+	struct words names = { 0 };
+
+	for (size_t bit = 0; member->name_of(bit); bit++)
+		if (bits >> bit & 1)
+			words_add(&names, member->name_of(bit));
+	add_words(out, &names);
+	words_release(&names);
 }
 
 static void add_value(struct buffer *out, const struct member *member, const void *object)
@@ -122,8 +124,16 @@ static void add_value(struct buffer *out, const struct member *member, const voi
 	case MEMBER_STRING:
 		add_json_string(out, pointer_at(member, object));
 		break;
-	case MEMBER_SPELLED:
-		add_spelled(out, member->spelling, address);
+	case MEMBER_WORDS:
+		add_words(out, address);
+		break;
+	case MEMBER_RELEASE:
+		buffer_add_char(out, '"');
+		release_print(out, (unsigned)slot_load(object, member->slot));
+		buffer_add_char(out, '"');
+		break;
+	case MEMBER_SET:
+		add_set(out, member, slot_load(object, member->slot));
 		break;
 	case MEMBER_FLAG:
 		buffer_add_string(out, slot_load(object, member->slot) ? "true" : "false");
@@ -148,6 +158,8 @@ static void add_value(struct buffer *out, const struct member *member, const voi
 		break;
 	case MEMBER_OBJECT:
 		buffer_add_char(out, '{');
+		if (member->add_derived)
+			member->add_derived(out, address);
 		add_members(out, member->inside, address, ",");
 		buffer_add_char(out, '}');
 		break;
@@ -174,13 +186,13 @@ static void add_tally(struct buffer *out, const char *key, struct tally tally)
 {
 	buffer_printf(out,
 		      " \"%s\":{\"files\":%zu,\"failing\":%zu,\"known\":%zu,\"compared\":%" PRIu64,
-		      key, tally.total, tally.failing, tally.baseline_statuses[BASELINE_KNOWN],
-		      tally.compared);
+		      key, tally.total, tally.failing, tally.changes[CHANGE_SAME], tally.compared);
 	for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
 		buffer_printf(out, ",\"%s\":%zu", verdict_names[verdict], tally.verdicts[verdict]);
 	buffer_printf(out, ",\"unsupported\":%zu,\"new\":%zu", tally.unshown[UNSHOWN_UNSUPPORTED],
-		      tally.new_files);
+		      tally.later_files);
 	add_counts(out, "classes", class_names, tally.classes, CLASS_COUNT);
+	add_counts(out, "changes", change_names, tally.changes, CHANGE_COUNT);
 	add_counts(out, "unshown", unshown_names, tally.unshown, UNSHOWN_COUNT);
 	buffer_add_string(out, "},\n");
 }
@@ -203,8 +215,9 @@ void write_json_report(struct buffer *out, const struct report *report)
 	for (size_t i = 0; i < report->run_count; i++) {
 		const struct results *run = &report->runs[i];
 
-		buffer_printf(out, "%s\n{\"conforms\":%s,\n", i ? "," : "",
-			      results_conform(run) ? "true" : "false");
+		buffer_printf(out, "%s\n{\"conforms\":%s,\"worse\":%s,\n", i ? "," : "",
+			      results_conform(run) ? "true" : "false",
+			      results_are_worse(run) ? "true" : "false");
 		add_tally(out, "intact", results_tally(run, false));
 		add_tally(out, "damaged", results_tally(run, true));
 		buffer_add_char(out, ' ');

@@ -63,7 +63,7 @@ static void add_properties(struct buffer *out, const struct results *run, bool d
 	add_property(out, "authority", authority_names[run->authority]);
 	add_property(out, "baseline", run->baseline);
 	add_property(out, "notice", run->notice);
-	add_property(out, "stopped", stop_reason(&run->stopped));
+	add_property(out, "stopped", run->stopped.reason);
 	if (run->shard_count)
 		buffer_printf(out, "      <property name=\"shard\" value=\"%u/%u\"/>\n", run->shard,
 			      run->shard_count);
@@ -112,7 +112,7 @@ static void add_suite(struct buffer *out, const struct results *run, const struc
 			count_check(&counts, &checks->list[i]);
 	if (!counts.tests)
 		return;
-	summary_add_decoder(&decoder, run);
+	results_add_title(&decoder, run);
 	buffer_add_string(out, "  <testsuite name=\"");
 	add_markup_text(out, buffer_string(&decoder));
 	buffer_add_string(out, damaged ? ", damaged files\"" : "\"");

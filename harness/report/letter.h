@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_LETTER_H
 #define HARNESS_REPORT_LETTER_H
 
-#include "harness/report/findings.h"
+#include "harness/analysis/findings.h"
 
 struct letter {
 	const struct results *run; /* on the reduced case alone */

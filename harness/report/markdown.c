@@ -50,7 +50,7 @@ static void add_matrix(struct buffer *out, const struct report *report)
 		const struct results *run = &report->runs[i];
 
 		buffer_add_string(out, "| ");
-		add_phrase(out, run, summary_add_decoder);
+		add_phrase(out, run, results_add_title);
 		buffer_printf(out, " | %s", result_of(results_conform(run)));
 		add_order_cells(out, run, false);
 		if (results_tally(run, true).total) {
@@ -93,7 +93,7 @@ static void add_run(struct buffer *out, const struct report *report, const struc
 	struct words notes = notes_of(run);
 
 	buffer_printf(out, "\n### %s: ", result_of(results_conform(run)));
-	add_phrase(out, run, summary_add_decoder);
+	add_phrase(out, run, results_add_title);
 	buffer_add_string(out, "\n\n- ");
 	add_phrase(out, run, phrase_run);
 	buffer_add_string(out, "\n- ");
@@ -103,9 +103,9 @@ static void add_run(struct buffer *out, const struct report *report, const struc
 		add_markdown_code(out, notes.words[i]);
 	}
 	words_release(&notes);
-	if (run->stale_count)
+	if (run->stale.count)
 		buffer_printf(out, "\n- the baseline lists %zu case%s that the suite lacks",
-			      run->stale_count, plural(run->stale_count));
+			      run->stale.count, plural(run->stale.count));
 	buffer_add_string(out, "\n\n");
 	add_details(out, report, run);
 }

@@ -2,19 +2,15 @@
 
 #include <stdlib.h>
 
+#include "harness/report/phrases.h"
+#include "harness/version.h"
+
 enum {
 	/* A field fails nearly everywhere if it is wrong in this share of at least so many files.
 	 */
 	WIDESPREAD_PERCENT = 80,
 	WIDESPREAD_LEAST = 20,
 };
-
-/* Takes the sentence. */
-static void add_note(struct words *notes, char *sentence)
-{
-	words_add(notes, sentence);
-	free(sentence);
-}
 
 /* Fills `counts`, by key index, and returns how many intact files gave any value. */
 static size_t count_failures(const struct results *run, enum byte_order order, size_t *counts)
@@ -30,7 +26,7 @@ static size_t count_failures(const struct results *run, enum byte_order order, s
 		for (size_t at = 0; at < file->miss_count; at++) {
 			const struct key *key = key_find(file->misses[at].field);
 
-			if (key && !file->misses[at].known)
+			if (key && file->misses[at].change != CHANGE_SAME)
 				counts[key->index]++;
 		}
 	}
@@ -71,7 +67,7 @@ static bool note_widespread_field(struct words *notes, const struct results *run
 			worst = i;
 	widespread = files >= WIDESPREAD_LEAST && 100 * counts[worst] >= WIDESPREAD_PERCENT * files;
 	if (widespread)
-		add_note(notes, describe_widespread(key_at(worst), counts[worst], files, order));
+		words_take(notes, describe_widespread(key_at(worst), counts[worst], files, order));
 	free(counts);
 	return widespread;
 }
@@ -84,12 +80,43 @@ static void note_unsteadiness(struct words *notes, const struct results *run)
 			const struct file_result *file = &run->cases[i].files[order];
 
 			if (file->unshown == UNSHOWN_UNSTEADY && file->detail) {
-				add_note(notes,
-					 xasprintf("%s: %s", run->cases[i].name, file->detail));
+				words_take(notes,
+					   xasprintf("%s: %s", run->cases[i].name, file->detail));
 				return;
 			}
 		}
 	}
+}
+
+/* The count of changes comes last, since a CI job's log is read from its end. */
+static void note_baseline(struct words *notes, const struct results *run, const struct tally *all)
+{
+	bool unmet = all->failing || run->stale.count || run->lost_fields.count;
+	struct buffer text = { 0 };
+
+	if (run->baseline_target)
+		words_take(notes,
+			   xasprintf("%s has no results for %s, so the run is held to those for "
+				     "%s; --update-baseline adds its own",
+				     run->baseline, run->target, run->baseline_target));
+	if (unmet && run->baseline_is_older)
+		words_add(notes,
+			  "perfconform " VERDICTS_LAST_CORRECTED
+			  " corrected some verdicts after this baseline was written, so a change "
+			  "may be ours and not the decoder's: see CHANGELOG.md");
+	buffer_printf(&text, "since %s: ", run->baseline);
+	phrase_counts_of_changes(&text, all->changes, CHANGE_ALTERED);
+	if (run->lost_fields.count)
+		buffer_printf(&text, ", %zu field%s no longer shown", run->lost_fields.count,
+			      plural(run->lost_fields.count));
+	if (run->stale.count)
+		buffer_printf(&text, ", %zu stale", run->stale.count);
+	if (unmet)
+		buffer_add_string(
+			&text, results_are_worse(run) ?
+				       "; mend them, or accept them with --update-baseline" :
+				       "; nothing is worse, so run again with --update-baseline");
+	words_take(notes, buffer_detach(&text));
 }
 
 struct words notes_of(const struct results *run)
@@ -100,22 +127,21 @@ struct words notes_of(const struct results *run)
 	if (run->notice)
 		words_add(&notes, run->notice);
 	if (run->stopped.kind)
-		words_add(&notes, stop_reason(&run->stopped));
+		words_add(&notes, run->stopped.reason);
 	else if (!results_have_pass(run) && !all.failing)
 		words_add(&notes, NOTHING_PASSED);
 	note_unsteadiness(&notes, run);
 	if (!note_widespread_field(&notes, run, ORDER_LE))
 		note_widespread_field(&notes, run, ORDER_BE);
-	if (all.new_files)
-		add_note(&notes,
-			 xasprintf(
-				 "%zu file%s newer than the baseline, and %zu of them failed; they "
-				 "cannot fail the run until --update-baseline takes them in",
-				 all.new_files, all.new_files == 1 ? " is" : "s are",
-				 all.new_failures));
-	if (run->stale_count || run->lost_field_count || all.baseline_statuses[BASELINE_CHANGED] ||
-	    all.baseline_statuses[BASELINE_FIXED])
-		add_note(&notes, xasprintf("if the change is right, --update-baseline rewrites %s",
-					   run->baseline));
+	if (all.later_files)
+		words_take(
+			&notes,
+			xasprintf(
+				"%zu file%s newer than the baseline, and %zu of them failed; they "
+				"cannot fail the run until --update-baseline takes them in",
+				all.later_files, all.later_files == 1 ? " is" : "s are",
+				all.later_failures));
+	if (run->baseline && !run->stopped.kind)
+		note_baseline(&notes, run, &all);
 	return notes;
 }

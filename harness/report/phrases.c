@@ -3,16 +3,16 @@
 #include <inttypes.h>
 
 #include "generators/base/text.h"
-#include "harness/report/spelling.h"
 #include "harness/report/summary.h"
 
 enum {
-	LOST_FIELDS_NAMED = 12
+	LOST_FIELDS_NAMED = 12,
+	OUTPUT_LINES_SHOWN = 3,
 };
 
 void phrase_run(struct buffer *out, const struct results *run)
 {
-	summary_add_decoder(out, run);
+	results_add_title(out, run);
 	if (run->emulator)
 		buffer_printf(out, " (%s)", run->emulator);
 	if (run->authority == AUTHORITY_REFERENCE)
@@ -21,6 +21,8 @@ void phrase_run(struct buffer *out, const struct results *run)
 		buffer_printf(out, ", corpus %s", run->corpus);
 	if (run->authority == AUTHORITY_TWIN)
 		buffer_add_string(out, ", each twin against the other");
+	if (run->other_build)
+		buffer_printf(out, ", against %s", run->other_build);
 	if (run->shard_count)
 		buffer_printf(out, ", shard %u/%u", run->shard, run->shard_count);
 }
@@ -28,14 +30,16 @@ void phrase_run(struct buffer *out, const struct results *run)
 void phrase_conclusion(struct buffer *out, const struct results *run)
 {
 	struct tally all = results_tally_all(run);
-	size_t known = all.baseline_statuses[BASELINE_KNOWN];
+	size_t known = all.changes[CHANGE_SAME];
 
 	buffer_printf(out, "%zu of %zu file%s passed", all.verdicts[VERDICT_PASS], all.total,
 		      plural(all.total));
+	if (all.failing && !run->baseline)
+		buffer_printf(out, ", %zu failed", all.failing);
 	if (known)
 		buffer_printf(out, ", %zu failed as %s lists", known, run->baseline);
-	buffer_printf(out, "; %" PRIu64 " %s%s compared", all.compared,
-		      run->authority == AUTHORITY_TWIN ? "line" : "value", plural(all.compared));
+	buffer_printf(out, "; %" PRIu64 " %s%s compared", all.compared, results_unit(run),
+		      plural(all.compared));
 }
 
 void phrase_symptom(struct buffer *out, const struct failure *failure)
@@ -48,11 +52,8 @@ void phrase_symptom(struct buffer *out, const struct failure *failure)
 		if (file->detail)
 			buffer_printf(out, ": %s", file->detail);
 	} else {
-		place_spelling.spell(out, miss);
-		buffer_add_string(out, "   expected ");
-		content_spelling.spell(out, &miss->expected);
-		buffer_add_string(out, ", got ");
-		content_spelling.spell(out, &miss->got);
+		buffer_printf(out, "%s   expected %s, got %s", miss->place, miss->expected.text,
+			      miss->got.text);
 		if (miss->count > 1)
 			buffer_printf(out, "   (and %" PRIu64 " more)", miss->count - 1);
 	}
@@ -106,41 +107,63 @@ void phrase_bytes(struct buffer *out, const struct miss *miss)
 		buffer_printf(out, "   (bits %u-%u)", miss->shift, miss->shift + miss->width - 1);
 }
 
-void phrase_lost_fields(struct buffer *out, const struct results *run, bool all)
+void phrase_lost_fields(struct buffer *out, const struct words *lost, bool all)
 {
-	size_t count = run->lost_field_count,
-	       named = all ? count : MIN(count, (size_t)LOST_FIELDS_NAMED);
+	size_t named = all ? lost->count : MIN(lost->count, (size_t)LOST_FIELDS_NAMED);
 
-	buffer_printf(out,
-		      "the decoder no longer shows %zu field%s that the baseline holds:", count,
-		      plural(count));
+	buffer_printf(out, "the decoder no longer shows %zu field%s:", lost->count,
+		      plural(lost->count));
 	for (size_t i = 0; i < named; i++)
-		buffer_printf(out, "%s %s", i ? "," : "", run->lost_fields[i]);
-	if (named < count)
+		buffer_printf(out, "%s %s", i ? "," : "", lost->words[i]);
+	if (named < lost->count)
 		buffer_add_string(out, ", ...");
+}
+
+void phrase_counts_of_changes(struct buffer *out, const size_t counts[CHANGE_COUNT],
+			      enum change last)
+{
+	for (enum change change = CHANGE_NEW; change <= last; change++)
+		buffer_printf(out, "%s%zu %s", change > CHANGE_NEW ? ", " : "", counts[change],
+			      change_names[change]);
+}
+
+static void add_lines(struct buffer *out, const char *label, const struct words *lines)
+{
+	for (size_t i = 0; i < MIN(lines->count, (size_t)OUTPUT_LINES_SHOWN); i++)
+		buffer_printf(out, "  %s: %s\n", label, lines->words[i]);
+}
+
+void phrase_outputs(struct buffer *out, const struct results *run, const struct failure *failure)
+{
+	bool own = failure->order == run->native, other = failure->order == run->other_native;
+
+	if (!failure->miss || failure->miss->authority != AUTHORITY_BUILD || !run->other_build)
+		return;
+	buffer_printf(out, "  expected by %s; %s the file's byte order\n", run->other_build,
+		      own ? (other ? "both builds have" : "the judged build has") :
+			    (other ? "that build has" : "neither build has"));
+	add_lines(out, "other build", &failure->miss->expected_lines);
+	add_lines(out, "this build ", &failure->miss->got_lines);
 }
 
 void phrase_errors(struct buffer *out, const struct file_result *file)
 {
-	for (size_t i = 0; i < file->error_count; i++)
-		buffer_printf(out, "  stderr: %s\n", file->errors[i]);
+	for (size_t i = 0; i < file->errors.count; i++)
+		buffer_printf(out, "  stderr: %s\n", file->errors.words[i]);
 }
 
 void phrase_commands(struct buffer *out, const struct results *run, const struct file_result *file)
 {
-	for (size_t i = 0; run->tool && i < file->command_count; i++) {
+	for (size_t i = 0; run->tool && i < file->commands.count; i++) {
 		buffer_add_string(out, "  tool: ");
 		buffer_add_shell_word(out, run->tool);
-		buffer_printf(out, " %s\n", file->commands[i]);
+		buffer_printf(out, " %s\n", file->commands.words[i]);
 	}
 }
 
 void phrase_rerun(struct buffer *out, const struct results *run, const char *case_name)
 {
-	if (run->rerun.program)
-		rerun_spelling.spell(out, &run->rerun);
-	else
-		buffer_add_string(out, "perfconform run");
+	buffer_add_string(out, run->rerun.start ? run->rerun.start : "perfconform run");
 	if (case_name) {
 		buffer_add_string(out, " --only ");
 		buffer_add_shell_word(out, case_name);

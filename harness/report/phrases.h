@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_PHRASES_H
 #define HARNESS_REPORT_PHRASES_H
 
-#include "harness/report/findings.h"
+#include "harness/analysis/findings.h"
 
 enum {
 	PAGE_WIDTH = 100
@@ -25,12 +25,17 @@ void phrase_defect(struct buffer *out, const struct known_defect *defect);
 void phrase_dependence(struct buffer *out, const struct failure *failure);
 /* "flag word at offset 0x138: 40 00 ...". The miss must have bytes. */
 void phrase_bytes(struct buffer *out, const struct miss *miss);
-/* "the decoder no longer shows 2 fields that the baseline holds: sample.ip, sample.pid" */
-void phrase_lost_fields(struct buffer *out, const struct results *run, bool all);
+/* "the decoder no longer shows 2 fields: sample.ip, sample.pid" */
+void phrase_lost_fields(struct buffer *out, const struct words *lost, bool all);
+/* "1 new, 0 uncovered, 0 lost, 2 fixed", and so on up to `last`. */
+void phrase_counts_of_changes(struct buffer *out, const size_t counts[CHANGE_COUNT],
+			      enum change last);
 /* Unlike the others, this adds whole, indented lines: the last of standard error, if any. */
 void phrase_errors(struct buffer *out, const struct file_result *file);
 /* So does this: the commands by which an adapter ran its tool on the file. */
 void phrase_commands(struct buffer *out, const struct results *run, const struct file_result *file);
+/* And this: what each of two builds printed, if that is the failure. */
+void phrase_outputs(struct buffer *out, const struct results *run, const struct failure *failure);
 /* The command that runs one case again, or all of them if `case_name` is NULL. */
 void phrase_rerun(struct buffer *out, const struct results *run, const char *case_name);
 

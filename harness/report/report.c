@@ -123,18 +123,23 @@ static bool send_one(struct report report, struct report_destination to, struct 
 	return ok;
 }
 
+bool report_send_chosen(const struct report *report, const struct destinations *destinations,
+			struct error *error)
+{
+	bool ok = true;
+
+	/* A report that cannot be written does not cost the others. */
+	for (size_t i = 0; i < destinations->count; i++)
+		ok = send_one(*report, destinations->list[i], error) && ok;
+	return ok;
+}
+
 bool report_send(const struct report *report, const struct destinations *destinations,
 		 struct error *error)
 {
-	struct report_destination standard = { report_formats, "-" };
-	bool ok = true;
+	bool ok = report_send_chosen(report, destinations, error);
 
-	/* One failure loses no other report, and a closed pipe comes too late to. */
-	for (size_t i = 0; i < destinations->count; i++) {
-		if (is_standard_output(destinations->list[i].path))
-			standard = destinations->list[i];
-		else if (!send_one(*report, destinations->list[i], error))
-			ok = false;
-	}
-	return send_one(*report, standard, error) && ok;
+	return (is_taken(destinations, "-") ||
+		send_one(*report, (struct report_destination){ report_formats, "-" }, error)) &&
+	       ok;
 }

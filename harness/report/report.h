@@ -53,5 +53,8 @@ void destinations_release(struct destinations *destinations);
 /* Files appear whole or not at all. Standard output gets the default, unless it was asked for. */
 bool report_send(const struct report *report, const struct destinations *destinations,
 		 struct error *error);
+/* The same, but without that default. */
+bool report_send_chosen(const struct report *report, const struct destinations *destinations,
+			struct error *error);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "harness/report/findings.h"
+#include "harness/analysis/findings.h"
 
 enum {
 	COLUMN_COUNT = 1 + ORDER_COUNT,
@@ -16,17 +16,6 @@ struct table {
 	} * rows;
 	size_t count;
 };
-
-void summary_add_decoder(struct buffer *out, const struct results *run)
-{
-	buffer_add_string(out, run->decoder ? run->decoder : "a decoder");
-	if (run->decoder_version)
-		buffer_printf(out, " %s", run->decoder_version);
-	if (run->target)
-		buffer_printf(out, " on %s", run->target);
-	if (run->target_stated)
-		buffer_add_string(out, " (as stated, not emulated)");
-}
 
 /* Adds to a list that began at `start`. */
 static void add_count(struct buffer *out, size_t start, size_t count, const char *name)
@@ -51,8 +40,8 @@ void summary_add_tally(struct buffer *out, const struct tally *tally)
 	}
 	if (!tally->total)
 		buffer_add_char(out, '-');
-	if (tally->baseline_statuses[BASELINE_KNOWN])
-		buffer_printf(out, " (%zu known)", tally->baseline_statuses[BASELINE_KNOWN]);
+	if (tally->changes[CHANGE_SAME])
+		buffer_printf(out, " (%zu known)", tally->changes[CHANGE_SAME]);
 }
 
 static struct row *add_row(struct table *table, struct span title)
@@ -237,7 +226,7 @@ void summary_add_matrix(struct buffer *out, const struct results *runs, size_t c
 	for (const struct results *run = runs; run < runs + count; run++) {
 		struct row *row = add_row(&table, all);
 
-		summary_add_decoder(&row->cells[0], run);
+		results_add_title(&row->cells[0], run);
 		fill_row(row, run, all, false);
 		buffer_add_string(&row->cells[1 + run->native], " *");
 		if (results_tally(run, true).total)

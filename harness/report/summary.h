@@ -4,8 +4,6 @@
 
 #include "harness/results/results.h"
 
-/* "perf 6.1 on s390x" */
-void summary_add_decoder(struct buffer *out, const struct results *run);
 /* "20 pass, 4 wrong (3 known)" */
 void summary_add_tally(struct buffer *out, const struct tally *tally);
 

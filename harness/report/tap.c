@@ -69,7 +69,7 @@ static void add_run(struct tap *tap, const struct results *run, bool among_other
 	phrase_run(&heading, run);
 	add_diagnostics(&tap->body, buffer_string(&heading));
 	if (among_others) {
-		summary_add_decoder(&prefix, run);
+		results_add_title(&prefix, run);
 		buffer_add_string(&prefix, ": ");
 	}
 	for (size_t i = 0; i < checks.count; i++)

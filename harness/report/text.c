@@ -20,20 +20,28 @@ static const char red[] = "1;31", green[] = "1;32", yellow[] = "1;33";
 
 static const struct label {
 	const char *text, *colour;
-} labels[FINDING_STATUS_COUNT] = {
-	[FINDING_FAILS] = { "FAIL", red }, [FINDING_CHANGED] = { "CHANGED", red },
-	[FINDING_LOST] = { "LOST", red },  [FINDING_FIXED] = { "UNEXPECTED PASS", red },
-	[FINDING_NEW] = { "NEW", yellow }, [FINDING_KNOWN] = { "KNOWN", yellow },
+} labels[] = {
+	[CHANGE_NONE] = { "FAIL", red },	   [CHANGE_NEW] = { "FAIL", red },
+	[CHANGE_UNCOVERED] = { "UNCOVERED", red }, [CHANGE_LOST] = { "LOST", red },
+	[CHANGE_FIXED] = { "FIXED", green },	   [CHANGE_ALTERED] = { "CHANGED", red },
+	[CHANGE_SAME] = { "KNOWN", yellow },	   [CHANGE_UNKNOWN] = { "CHANGED", red },
+	[CHANGE_COUNT] = { "NEW", yellow },
 };
 
-struct page {
+/* The last one is for what is of a later edition than the baseline. */
+static const struct label *label_of(const struct finding *finding)
+{
+	return &labels[finding->is_later ? CHANGE_COUNT : finding->change];
+}
+
+struct text_report {
 	struct buffer *out;
 	const struct report *report;
 	const struct results *run;
 	bool one_screen;
 };
 
-static void add_label(const struct page *page, struct label label)
+static void add_label(const struct text_report *page, struct label label)
 {
 	if (page->report->colour)
 		buffer_printf(page->out, "\033[%sm%s\033[m", label.colour, label.text);
@@ -106,15 +114,15 @@ static void add_defect(struct buffer *out, const struct finding *finding)
 	}
 }
 
-static void add_finding(const struct page *page, const struct finding *finding)
+static void add_finding(const struct text_report *page, const struct finding *finding)
 {
 	const struct failure *first = &finding->failures[0];
 	const struct file_result *file = failure_file(first);
 	struct buffer *out = page->out;
 
-	add_label(page, labels[finding->status]);
+	add_label(page, *label_of(finding));
 	buffer_printf(out, " %s  %s.data  ", case_of(first), order_name(first->order));
-	summary_add_decoder(out, page->run);
+	results_add_title(out, page->run);
 	if (failure_dependence(first) != DEPENDENCE_UNKNOWN) {
 		buffer_add_string(out, "     ");
 		phrase_dependence(out, first);
@@ -126,6 +134,7 @@ static void add_finding(const struct page *page, const struct finding *finding)
 		phrase_bytes(out, first->miss);
 		buffer_add_char(out, '\n');
 	}
+	phrase_outputs(out, page->run, first);
 	phrase_errors(out, file);
 	if (finding->failure_class)
 		buffer_printf(out, "  class: %s\n", class_names[finding->failure_class]);
@@ -151,21 +160,21 @@ static void add_finding(const struct page *page, const struct finding *finding)
 			bit_map_add_text(out, &page->run->bit_maps[i], page->report->verbose);
 }
 
-static bool is_told(const struct page *page, const struct finding *finding)
+static bool is_told(const struct text_report *page, const struct finding *finding)
 {
-	return page->report->verbose || finding->status != FINDING_KNOWN;
+	return page->report->verbose || finding->change != CHANGE_SAME;
 }
 
-static void add_brief_table(const struct page *page, const struct findings *findings,
-			    enum finding_status status, int name_width)
+static void add_brief_table(const struct text_report *page, const struct findings *findings,
+			    const struct label *label, int name_width)
 {
 	size_t before = page->out->size;
 
 	for (size_t i = 0; i < findings->count; i++) {
-		if (findings->list[i].status != status)
+		if (label_of(&findings->list[i]) != label)
 			continue;
 		if (page->out->size == before) {
-			add_label(page, labels[status]);
+			add_label(page, *label);
 			buffer_add_char(page->out, '\n');
 			brief_add_heading(page->out, name_width);
 		}
@@ -174,7 +183,7 @@ static void add_brief_table(const struct page *page, const struct findings *find
 }
 
 /* False if they are few enough to be told in full. */
-static bool add_brief_tables(const struct page *page, const struct findings *findings)
+static bool add_brief_tables(const struct text_report *page, const struct findings *findings)
 {
 	size_t told = 0, name_width = strlen("first case");
 
@@ -186,9 +195,9 @@ static bool add_brief_tables(const struct page *page, const struct findings *fin
 	}
 	if (!page->one_screen || page->report->verbose || told <= FINDINGS_IN_FULL)
 		return false;
-	for (enum finding_status status = 0; status < FINDING_STATUS_COUNT; status++)
-		if (status != FINDING_KNOWN)
-			add_brief_table(page, findings, status, (int)name_width);
+	for (size_t i = 0; i < ARRAY_SIZE(labels); i++)
+		if (i != CHANGE_SAME)
+			add_brief_table(page, findings, &labels[i], (int)name_width);
 	buffer_add_string(page->out,
 			  "For the values and bytes of one, or with --verbose of all:\n  ");
 	phrase_rerun(page->out, page->run, "CASE");
@@ -196,7 +205,7 @@ static bool add_brief_tables(const struct page *page, const struct findings *fin
 	return true;
 }
 
-static void add_findings(const struct page *page)
+static void add_findings(const struct text_report *page)
 {
 	struct findings findings = findings_of(page->run);
 	bool brief = add_brief_tables(page, &findings);
@@ -205,19 +214,19 @@ static void add_findings(const struct page *page)
 		if (is_told(page, &findings.list[i]))
 			add_finding(page, &findings.list[i]);
 	findings_release(&findings);
-	for (size_t i = 0; i < page->run->stale_count; i++) {
+	for (size_t i = 0; i < page->run->stale.count; i++) {
 		add_label(page, (struct label){ "STALE", red });
-		buffer_printf(page->out, " %s\n\n", page->run->stale[i]);
+		buffer_printf(page->out, " %s\n\n", page->run->stale.words[i]);
 	}
-	if (page->run->lost_field_count) {
-		add_label(page, labels[FINDING_LOST]);
+	if (page->run->lost_fields.count) {
+		add_label(page, labels[CHANGE_LOST]);
 		buffer_add_char(page->out, ' ');
-		phrase_lost_fields(page->out, page->run, page->report->verbose);
+		phrase_lost_fields(page->out, &page->run->lost_fields, page->report->verbose);
 		buffer_add_string(page->out, "\n\n");
 	}
 }
 
-static void add_not_shown(const struct page *page)
+static void add_not_shown(const struct text_report *page)
 {
 	size_t before = page->out->size;
 
@@ -236,14 +245,14 @@ static void add_not_shown(const struct page *page)
 		buffer_add_char(page->out, '\n');
 }
 
-static void add_conclusion(const struct page *page)
+static void add_conclusion(const struct text_report *page)
 {
 	const struct results *run = page->run;
 	struct words notes = notes_of(run);
 	struct buffer *out = page->out;
 
 	add_label(page,
-		  results_conform(run) ? (struct label){ "PASS", green } : labels[FINDING_FAILS]);
+		  results_conform(run) ? (struct label){ "PASS", green } : labels[CHANGE_NONE]);
 	buffer_add_string(out, ": ");
 	phrase_conclusion(out, run);
 	buffer_add_char(out, '\n');
@@ -252,10 +261,10 @@ static void add_conclusion(const struct page *page)
 	words_release(&notes);
 }
 
-static void add_run(const struct page *page)
+static void add_run(const struct text_report *page)
 {
 	/* A decoder that does not work at all has one fault, not one for each case. */
-	bool useless = page->run->stopped.kind == STOPPED_BY_DECODER;
+	bool useless = page->run->stopped.kind >= STOPPED_BY_DECODER;
 
 	phrase_run(page->out, page->run);
 	buffer_add_string(page->out, "\n\n");
@@ -271,13 +280,13 @@ static void add_run(const struct page *page)
 
 void write_text_findings(struct buffer *out, const struct report *report, const struct results *run)
 {
-	add_findings(&(struct page){ out, report, run, .one_screen = false });
+	add_findings(&(struct text_report){ out, report, run, .one_screen = false });
 }
 
 void write_text_report(struct buffer *out, const struct report *report)
 {
 	for (size_t i = 0; i < report->run_count; i++) {
-		add_run(&(struct page){ out, report, &report->runs[i], .one_screen = true });
+		add_run(&(struct text_report){ out, report, &report->runs[i], .one_screen = true });
 		if (report->run_count > 1)
 			buffer_add_char(out, '\n');
 	}

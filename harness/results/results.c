@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 const char *const shape_names[SHAPE_COUNT] = {
-	[SHAPE_VALUE] = "",	      [SHAPE_NOTHING] = "nothing",    [SHAPE_LINE] = "a line",
-	[SHAPE_OBJECT] = "an object", [SHAPE_ARRAY] = "an array of ",
+	[SHAPE_VALUE] = "value",   [SHAPE_NOTHING] = "nothing", [SHAPE_LINE] = "line",
+	[SHAPE_OBJECT] = "object", [SHAPE_ARRAY] = "array",
 };
 
 const char *const verdict_names[VERDICT_COUNT] = {
@@ -43,30 +43,40 @@ const char *const dependence_names[DEPENDENCE_COUNT] = {
 	[ORDER_INDEPENDENT] = "order-independent",
 };
 
-const char *const baseline_status_names[BASELINE_STATUS_COUNT] = {
-	[BASELINE_UNLISTED] = "unlisted",
-	[BASELINE_KNOWN] = "known",
-	[BASELINE_CHANGED] = "changed",
-	[BASELINE_FIXED] = "unexpected-pass",
+const char *const change_names[CHANGE_COUNT] = {
+	[CHANGE_NONE] = "none",		  [CHANGE_NEW] = "new",
+	[CHANGE_UNCOVERED] = "uncovered", [CHANGE_LOST] = "lost",
+	[CHANGE_FIXED] = "fixed",	  [CHANGE_ALTERED] = "changed",
+	[CHANGE_SAME] = "still failing",  [CHANGE_UNKNOWN] = "not comparable",
+};
+
+const char *const difference_names[DIFFERENCE_COUNT] = {
+	[DIFFERENCE_NONE] = "none",	  [DIFFERENCE_LINES] = "lines",
+	[DIFFERENCE_LENGTH] = "length",	  [DIFFERENCE_MISSING] = "missing",
+	[DIFFERENCE_SURPLUS] = "surplus", [DIFFERENCE_ENDING] = "ending",
+};
+
+const char *const stop_names[STOP_KIND_COUNT] = {
+	[NOT_STOPPED] = "none",
+	[STOPPED_BY_INTERRUPT] = "interrupt",
+	[STOPPED_BY_DECODER] = "decoder",
+	[STOPPED_BY_SETUP] = "setup",
 };
 
 const char *const authority_names[AUTHORITY_COUNT] = {
 	[AUTHORITY_LISTING] = "listing",
 	[AUTHORITY_REFERENCE] = "reference",
 	[AUTHORITY_TWIN] = "twin",
+	[AUTHORITY_BUILD] = "build",
 };
-
-static void free_strings(char **strings, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		free(strings[i]);
-	free(strings);
-}
 
 void miss_release(struct miss *miss)
 {
 	free(miss->field);
+	free(miss->place);
 	free(miss->sum);
+	words_release(&miss->expected_lines);
+	words_release(&miss->got_lines);
 	free(miss->expected.text);
 	free(miss->got.text);
 	free(miss->cause);
@@ -79,8 +89,9 @@ void file_result_release(struct file_result *file)
 	for (size_t i = 0; i < file->miss_count; i++)
 		miss_release(&file->misses[i]);
 	free(file->misses);
-	free_strings(file->commands, file->command_count);
-	free_strings(file->errors, file->error_count);
+	words_release(&file->commands);
+	words_release(&file->errors);
+	words_release(&file->unseen);
 	free(file->detail);
 	free(file->cause);
 	free(file->defect);
@@ -95,6 +106,7 @@ void case_result_release(struct case_result *result)
 	free(result->name);
 	free(result->why);
 	free(result->subject);
+	words_release(&result->focus);
 	*result = (struct case_result){ 0 };
 }
 
@@ -139,8 +151,8 @@ void results_release(struct results *results)
 	}
 	free(results->defects);
 	results_forget_causes(results);
-	free_strings(results->stale, results->stale_count);
-	free_strings(results->lost_fields, results->lost_field_count);
+	words_release(&results->stale);
+	words_release(&results->lost_fields);
 	free(results->notice);
 	free(results->tool);
 	free(results->cases);
@@ -148,14 +160,19 @@ void results_release(struct results *results)
 	free(results->bit_sources);
 	free(results->decoder);
 	free(results->decoder_version);
+	free(results->adapter);
+	words_release(&results->command);
+	free(results->other_build);
 	free(results->target);
 	free(results->emulator);
-	free_strings(results->shown, results->shown_count);
+	words_release(&results->shown);
 	free(results->corpus);
-	free(results->rerun.program);
-	free(results->rerun.arguments);
+	free(results->rerun.start);
+	free(results->rerun.options);
 	free(results->rerun.command);
-	free(results->stopped.failure);
+	free(results->stopped.reason);
+	free(results->baseline_target);
+	free(results->baseline_version);
 	free(results->baseline);
 	*results = (struct results){ 0 };
 }
@@ -170,18 +187,26 @@ bool file_is_excused_refusal(const struct file_result *file)
 	return file->unshown == UNSHOWN_UNSUPPORTED || file->unshown == UNSHOWN_MAY_REFUSE;
 }
 
-bool file_is_lost(const struct file_result *file)
+bool file_shows_some_focus(const struct file_result *file)
 {
-	return file->baseline_status == BASELINE_CHANGED && file->verdict == VERDICT_NOT_SHOWN;
+	return file->verdict == VERDICT_PASS ||
+	       (file->verdict == VERDICT_NOT_SHOWN && file->partly);
+}
+
+const char *file_standing(const struct file_result *file)
+{
+	if (file->change == CHANGE_SAME)
+		return "known";
+	if (file->change == CHANGE_FIXED && !verdict_is_failure(file->verdict))
+		return "unexpected-pass";
+	return file->listed || file->change == CHANGE_LOST ? "changed" : NULL;
 }
 
 bool file_fails_run(const struct file_result *file)
 {
-	if (!file->selected || file->is_new)
+	if (!file->selected || file->is_later)
 		return false;
-	if (file->baseline_status == BASELINE_UNLISTED)
-		return verdict_is_failure(file->verdict);
-	return file->baseline_status != BASELINE_KNOWN;
+	return file->change ? file->change != CHANGE_SAME : verdict_is_failure(file->verdict);
 }
 
 bool miss_is_absence(const struct miss *miss)
@@ -195,6 +220,38 @@ const struct miss *file_miss(const struct file_result *file, const char *field)
 		if (!strcmp(file->misses[i].field, field))
 			return &file->misses[i];
 	return NULL;
+}
+
+bool path_covers(const char *path, const char *other)
+{
+	size_t length = strlen(path);
+
+	return !strncmp(path, other, length) && (!other[length] || other[length] == '.');
+}
+
+bool file_has_miss_around(const struct file_result *file, const char *field)
+{
+	for (size_t i = 0; i < file->miss_count; i++)
+		if (path_covers(file->misses[i].field, field) &&
+		    strcmp(file->misses[i].field, field) != 0)
+			return true;
+	return false;
+}
+
+void results_add_title(struct buffer *out, const struct results *results)
+{
+	buffer_add_string(out, results->decoder ? results->decoder : "a decoder");
+	if (results->decoder_version)
+		buffer_printf(out, " %s", results->decoder_version);
+	if (results->target)
+		buffer_printf(out, " on %s", results->target);
+	if (results->target_stated)
+		buffer_add_string(out, " (as stated, not emulated)");
+}
+
+const char *results_unit(const struct results *results)
+{
+	return results->authority >= AUTHORITY_TWIN ? "line" : "value";
 }
 
 const struct case_result *results_case(const struct results *results, const char *name)
@@ -245,11 +302,12 @@ void tally_add(struct tally *tally, const struct file_result *file)
 		return;
 	tally->total++;
 	tally->verdicts[file->verdict]++;
-	tally->baseline_statuses[file->baseline_status]++;
+	tally->changes[file->change]++;
 	tally->unshown[file->unshown] += file->verdict == VERDICT_NOT_SHOWN;
 	tally->classes[file->failure_class]++;
-	tally->new_files += file->is_new;
-	tally->new_failures += file->is_new && verdict_is_failure(file->verdict);
+	tally->later_files += file->is_later;
+	tally->later_failures += file->is_later && verdict_is_failure(file->verdict);
+	tally->partly_shown += file->verdict == VERDICT_NOT_SHOWN && file->partly;
 	tally->failing += file_fails_run(file);
 	tally->compared += file->compared;
 }
@@ -275,20 +333,24 @@ struct tally results_tally_all(const struct results *results)
 	return tally;
 }
 
-const char *stop_reason(const struct stop *stop)
-{
-	return stop->kind == STOPPED_BY_INTERRUPT ? "the run was interrupted" : stop->failure;
-}
-
 bool results_have_pass(const struct results *results)
 {
 	struct tally intact = results_tally(results, false);
+	struct tally counted = intact.total ? intact : results_tally(results, true);
 
-	return (intact.total ? intact : results_tally(results, true)).verdicts[VERDICT_PASS];
+	return counted.verdicts[VERDICT_PASS] || (results->baseline && counted.partly_shown);
 }
 
 bool results_conform(const struct results *results)
 {
-	return !results_tally_all(results).failing && !results->stale_count &&
-	       !results->lost_field_count && results_have_pass(results);
+	return !results_tally_all(results).failing && !results_are_worse(results);
+}
+
+bool results_are_worse(const struct results *results)
+{
+	struct tally all = results_tally_all(results);
+
+	return all.failing > all.changes[CHANGE_FIXED] + all.changes[CHANGE_ALTERED] ||
+	       results->stale.count || results->lost_fields.count || results->stopped.kind ||
+	       !results_have_pass(results);
 }

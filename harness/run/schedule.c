@@ -7,13 +7,17 @@
 
 #include "generators/base/interrupt.h"
 #include "generators/base/text.h"
-#include "harness/diagnose/conditions.h"
+#include "harness/diagnose/circumstances.h"
 #include "harness/diagnose/diagnose.h"
 #include "harness/judge/twins.h"
-#include "harness/run/orders.h"
 
 enum {
-	NAME_SIZE_LIMIT = 1000
+	NAME_SIZE_LIMIT = 1000,
+	/* The cases of a run share these, so a short run looks harder at each for a rare fault. */
+	SPARE_RUNS = 96,
+	MOST_SPARE_RUNS = 20,
+	/* The plainest file shows once for the whole run whether a command is steady. */
+	SPARE_RUNS_AT_START = 8,
 };
 
 /* What the workers share. Each owns the case that it took; the lock guards the rest. */
@@ -36,9 +40,10 @@ static char *printable_copy(const char *text)
 	return text ? printable_excerpt(span_of_string(text), NAME_SIZE_LIMIT) : NULL;
 }
 
-void results_name_decoder(struct results *results, const struct decoder *decoder)
+static void name_build(struct results *results, const struct decoder *decoder)
 {
-	results->decoder = printable_copy(decoder->name);
+	results->decoder =
+		printable_copy(decoder->options->name ? decoder->options->name : decoder->name);
 	results->decoder_version = printable_copy(decoder->version);
 	results->tool = printable_copy(basename(decoder->program.path));
 	results->notice = printable_copy(decoder->notice);
@@ -49,14 +54,32 @@ void results_name_decoder(struct results *results, const struct decoder *decoder
 	results->emulator = printable_copy(decoder->program.emulator);
 }
 
-static void list_shown_fields(struct results *results, const struct decoder *decoder)
+static void name_other_build(struct results *results, const struct decoder *decoder)
 {
-	struct words paths = { 0 };
+	struct results other = { 0 };
+	struct buffer title = { 0 };
 
-	selection_list(&decoder->shows, key_root(), EDITION_LATEST, &paths);
-	for (size_t i = 0; i < paths.count; i++)
-		APPEND(results->shown, results->shown_count) = xstrdup(paths.words[i]);
-	words_release(&paths);
+	name_build(&other, decoder);
+	results_add_title(&title, &other);
+	results->other_build = buffer_detach(&title);
+	results->other_native = other.native;
+	results_release(&other);
+}
+
+void results_name_decoder(struct results *results, const struct judging *judging)
+{
+	const struct decoder *decoder = judging->decoder;
+
+	name_build(results, decoder);
+	results->named = decoder->options->name;
+	results->adapter = decoder->command.count ? NULL : printable_copy(decoder->name);
+	words_add_all(&results->command, decoder->command.words);
+	selection_list(&decoder->shows, key_root(), EDITION_LATEST, &results->shown);
+	results->edition = EDITION_LATEST;
+	if (judging->other_build)
+		name_other_build(results, judging->other_build);
+	if (judging->compares_twins || judging->other_build)
+		results->authority = judging->compares_twins ? AUTHORITY_TWIN : AUTHORITY_BUILD;
 }
 
 /* Lets a merge see that shards were cut from the same cases and orders, and held to the same
@@ -69,7 +92,8 @@ static void describe_whole(const struct schedule *schedule, struct results *resu
 
 	SHA256Init(&context);
 	SHA256Update(&context, skips, sizeof(skips));
-	SHA256Update(&context, schedule->decoder->shows.marks, key_count());
+	if (schedule->judging)
+		SHA256Update(&context, schedule->judging->decoder->shows.marks, key_count());
 	for (size_t i = 0; i < schedule->case_count; i++)
 		SHA256Update(&context, (const uint8_t *)schedule->cases[i].name,
 			     strlen(schedule->cases[i].name) + 1);
@@ -80,7 +104,7 @@ static void describe_whole(const struct schedule *schedule, struct results *resu
 }
 
 /* Shards take turns, so that each gets its share of a slow area. */
-static void list_cases(const struct schedule *schedule, struct results *results)
+void schedule_list_cases(const struct schedule *schedule, struct results *results)
 {
 	results->shard = schedule->shard;
 	results->shard_count = schedule->shard_count;
@@ -99,24 +123,26 @@ static void list_cases(const struct schedule *schedule, struct results *results)
 	}
 }
 
-/* For a trial that is not counted. */
-static bool try_one_order(struct trial *trial, const struct loaded_case *loaded,
-			  enum byte_order order, struct error *error)
+static bool is_runaway(const struct file_result *file)
 {
-	struct trial trials[ORDER_COUNT] = { *trial, *trial };
-	bool wanted[ORDER_COUNT] = { false }, ok;
+	return file->verdict == VERDICT_TIMEOUT || file->verdict == VERDICT_GARBLED;
+}
 
-	wanted[order] = true;
-	ok = trials_of_case(trials, wanted, loaded, error);
-	*trial = trials[order];
-	return ok;
+/* For a trial that is not counted. */
+static struct trial native_trial(struct judging *judging, const struct loaded_case *loaded)
+{
+	struct encoding native = judging->decoder->program.target->encoding;
+	struct trial trial = { judging, loaded, .word = native.word };
+
+	trial.skips[other_order(native.order)] = true;
+	return trial;
 }
 
 /* Whether a failure might still turn out to depend on the byte order or the word size. */
 static bool wants_native_trial(const struct schedule *schedule, const struct job *job)
 {
-	struct encoding native = schedule->decoder->program.target->encoding;
-	unsigned word = job->result->conditions & 1U << FROM_32_BITS ? 32 : 64;
+	struct encoding native = schedule->judging->decoder->program.target->encoding;
+	unsigned word = job->result->circumstances & 1U << FROM_32_BITS ? 32 : 64;
 
 	if (job->result->damaged || job->runaway || interrupted() ||
 	    (word == native.word && !schedule->skips[native.order]))
@@ -128,19 +154,17 @@ static bool wants_native_trial(const struct schedule *schedule, const struct job
 }
 
 /* The twins alone cannot show that the word size decides, nor anything if only one is judged. */
-static void classify(const struct schedule *schedule, const struct loaded_case *loaded,
+static void classify(const struct worker_pool *pool, const struct loaded_case *loaded,
 		     struct job *job)
 {
-	struct encoding native = schedule->decoder->program.target->encoding;
-	struct trial trial = { .decoder = schedule->decoder, .word = native.word };
+	struct trial trial = native_trial(pool->schedule->judging, loaded);
 	/* A listing may hold a value that the other word size has no room for. */
 	struct error unwritable = { 0 };
 
-	settle_classes(job->result, schedule->decoder->release, NULL);
-	if (wants_native_trial(schedule, job) &&
-	    try_one_order(&trial, loaded, native.order, &unwritable))
-		settle_classes(job->result, schedule->decoder->release, &trial.result);
-	file_result_release(&trial.result);
+	settle_classes(job->result, pool->results, NULL);
+	if (wants_native_trial(pool->schedule, job) && trial_run(&trial, &unwritable))
+		settle_classes(job->result, pool->results, &trial.files[pool->results->native]);
+	trial_release(&trial);
 }
 
 /* The path of the first kind of record, or the first feature, that is in the focus. */
@@ -152,38 +176,43 @@ static char *subject_of(const struct selection *focus)
 	return NULL;
 }
 
-static bool try_orders(const struct schedule *schedule, const struct loaded_case *loaded,
-		       struct job *job, struct error *error)
+static void describe_case(struct case_result *result, const struct loaded_case *loaded)
 {
-	struct trial trials[ORDER_COUNT];
-	bool wanted[ORDER_COUNT], ok;
+	result->why = printable_copy(loaded->why);
+	result->damaged = case_is_damaged(loaded);
+	result->subject = subject_of(&loaded->focus);
+	selection_list(&loaded->focus, key_root(), EDITION_LATEST, &result->focus);
+	result->level = loaded->level;
+	result->circumstances = circumstances_of(&loaded->listing);
+}
 
-	job->result->why = printable_copy(loaded->why);
-	job->result->damaged = loaded->expect == EXPECT_REFUSE || case_has_damage(loaded);
-	job->result->subject = subject_of(&loaded->focus);
-	job->result->level = loaded->level;
-	job->result->conditions = conditions_of(&loaded->listing);
-	for_each_order(order) {
-		wanted[order] = !schedule->skips[order];
-		trials[order] = (struct trial){
-			.decoder = schedule->decoder,
-			.warn = schedule->warn,
-			.progress = schedule->recording_progress,
-			.observe = observations_add,
-			.observer_context = &job->observations[order],
-		};
-	}
-	ok = trials_of_case(trials, wanted, loaded, error);
+static bool try_case(const struct worker_pool *pool, const struct loaded_case *loaded,
+		     struct job *job, struct error *error)
+{
+	const struct schedule *schedule = pool->schedule;
+	struct trial trial = {
+		schedule->judging,
+		loaded,
+		.skips = { schedule->skips[ORDER_LE], schedule->skips[ORDER_BE] },
+		.observe = observations_add,
+		.observer_contexts = { &job->observations[ORDER_LE], &job->observations[ORDER_BE] },
+		.warn = schedule->warn,
+		.progress = schedule->recording_progress,
+		.spare_runs = (unsigned)MIN(SPARE_RUNS / schedule->case_count, MOST_SPARE_RUNS),
+	};
+	bool ok = trial_run(&trial, error);
+
+	describe_case(job->result, loaded);
+	job->result->since = trial.since;
 	job->runaway = true;
 	for_each_order(order) {
-		job->result->files[order] = trials[order].result;
-		job->result->since = MAX(job->result->since, trials[order].since);
-		job->runaway &= trials[order].runaway || !wanted[order];
+		job->result->files[order] = trial.files[order];
+		job->runaway &= is_runaway(&trial.files[order]) || trial.skips[order];
 	}
 	if (!ok)
 		return fail_within(error, "%s", job->result->name);
 	settle_dependence(job->result);
-	classify(schedule, loaded, job);
+	classify(pool, loaded, job);
 	return true;
 }
 
@@ -218,7 +247,7 @@ static bool do_next_job(struct worker_pool *pool, struct job *job)
 		return false;
 
 	ok = case_load(&pool->schedule->cases[job->result->position], &loaded, &error) &&
-	     try_orders(pool->schedule, &loaded, job, &error);
+	     try_case(pool, &loaded, job, &error);
 	case_release(&loaded);
 
 	pthread_mutex_lock(&pool->lock);
@@ -264,16 +293,20 @@ static void work_in_parallel(struct worker_pool *pool)
 }
 
 /* A try on the plainest of files. A decoder that cannot start fails here, before any case. */
-static bool preflight(struct trial *trial, struct error *error)
+static bool preflight(const struct worker_pool *pool, struct file_result *result,
+		      struct error *error)
 {
 	struct loaded_case plain = { .expect = EXPECT_VALUES };
 	struct value *file = listing_add(&plain.listing, "file");
+	struct trial trial = { pool->schedule->judging, &plain, .spare_runs = SPARE_RUNS_AT_START };
+	enum byte_order native = pool->results->native;
 	bool ok;
 
+	trial.skips[other_order(native)] = true;
 	value_add_number(&plain.listing.arena, file, "listing", LISTING_VERSION);
 	value_add_number(&plain.listing.arena, file, "scaffold", 1);
-	ok = selection_add(&plain.focus, "sample.ip", error) &&
-	     try_one_order(trial, &plain, trial->decoder->program.target->encoding.order, error);
+	ok = selection_add(&plain.focus, "sample.ip", error) && trial_run(&trial, error);
+	*result = trial.files[native];
 	case_release(&plain);
 	return ok;
 }
@@ -298,35 +331,36 @@ static struct stop stop_for(const struct file_result *plain, const char *extent)
 							    plain->detail ? plain->detail : "") };
 }
 
-static void run_cases(struct worker_pool *pool, const struct trial *plain)
+static void run_cases(struct worker_pool *pool, const struct file_result *plain)
 {
 	struct results *results = pool->results;
 	struct job first;
 	/* To wait out a decoder that always hangs would take hours. */
-	bool hopeless = plain->runaway && do_next_job(pool, &first) && first.runaway;
+	bool hopeless = is_runaway(plain) && do_next_job(pool, &first) && first.runaway;
 
 	if (!hopeless)
 		work_in_parallel(pool);
 	if (interrupted())
-		results->stopped.kind = STOPPED_BY_INTERRUPT;
+		results->stopped =
+			(struct stop){ STOPPED_BY_INTERRUPT, xstrdup("the run was interrupted") };
 	else if (hopeless)
-		results->stopped = stop_for(&plain->result, "on every file tried");
-	else if (results->case_count && fails_throughout(results, &plain->result))
-		results->stopped = stop_for(&plain->result, "on every file");
+		results->stopped = stop_for(plain, "on every file tried");
+	else if (results->case_count && fails_throughout(results, plain))
+		results->stopped = stop_for(plain, "on every file");
 }
 
 bool schedule_run(const struct schedule *schedule, struct results *results, struct error *error)
 {
 	struct worker_pool pool = { schedule, results, .lock = PTHREAD_MUTEX_INITIALIZER };
-	struct trial plain = { .decoder = schedule->decoder };
+	struct file_result plain = { 0 };
 
-	results_name_decoder(results, schedule->decoder);
-	list_shown_fields(results, schedule->decoder);
-	list_cases(schedule, results);
-	if (preflight(&plain, &pool.error))
+	schedule_list_cases(schedule, results);
+	if (preflight(&pool, &plain, &pool.error))
 		run_cases(&pool, &plain);
-	diagnose(results);
-	file_result_release(&plain.result);
+	if (pool.error.status && !results->stopped.kind)
+		results->stopped =
+			(struct stop){ STOPPED_BY_SETUP, printable_copy(pool.error.message) };
+	file_result_release(&plain);
 	pthread_mutex_destroy(&pool.lock);
 	if (pool.error.status)
 		*error = pool.error;

@@ -2,10 +2,10 @@
 #ifndef HARNESS_RUN_SCHEDULE_H
 #define HARNESS_RUN_SCHEDULE_H
 
-#include "harness/run/trial.h"
+#include "harness/judge/trial.h"
 
 struct schedule {
-	const struct decoder *decoder;
+	struct judging *judging;
 	const struct test_case *cases; /* of all shards */
 	size_t case_count;
 	unsigned shard, shard_count; /* from 1; both 0 for all the cases */
@@ -18,13 +18,11 @@ struct schedule {
 	warning_handler *warn;		      /* may be NULL */
 };
 
-/*
- * Fills empty results, apart from corpus, authority and rerun. An interrupt is no
- * failure: it leaves cases "not-run". Release the results after a failure too.
- */
+/* Says in the results who is judged, and how. */
+void results_name_decoder(struct results *results, const struct judging *judging);
+/* Adds the cases to the results, as "not-run". */
+void schedule_list_cases(const struct schedule *schedule, struct results *results);
+/* Lists the cases and judges them. An interrupt is no failure: it leaves some "not-run". */
 bool schedule_run(const struct schedule *schedule, struct results *results, struct error *error);
-
-/* Says in the results who was judged, for a caller that holds its own trials. */
-void results_name_decoder(struct results *results, const struct decoder *decoder);
 
 #endif

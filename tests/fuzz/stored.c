@@ -1,8 +1,12 @@
-/* The files that a run leaves for later. Each input is tried as a baseline and as a JSON report. */
-#include "harness/report/stored.h"
+/* The files that users keep. Each input is tried as a baseline, a report, a catalogue and a
+ * description. */
+#include <stdlib.h>
+
 #include "generators/base/output.h"
-#include "harness/judge/baseline.h"
+#include "harness/cli/command.h"
 #include "harness/report/report.h"
+#include "harness/store/baseline.h"
+#include "harness/store/stored.h"
 #include "tests/fuzz/fuzz.h"
 
 static const char path[] = "stored.json";
@@ -54,11 +58,46 @@ static bool check_rewriting(rewriter *rewrite)
 	return true;
 }
 
+static void check_catalogue(void)
+{
+	struct catalogue catalogue = { 0 };
+	struct error error = { 0 };
+
+	if (!catalogue_read_file(&catalogue, path, &error))
+		require_refusal(&error);
+	for (size_t i = 0; i < catalogue.defect_count; i++) {
+		require_printable(span_of_string(catalogue.defects[i].name), "a defect's name");
+		require_printable(span_of_string(catalogue.defects[i].cause), "a defect's cause");
+	}
+	catalogue_release(&catalogue);
+}
+
+/* It is only read, since its command must not be run. */
+static void check_description(void)
+{
+	struct error error = { 0 };
+	const struct command *run = command_find("run", &error);
+	void *settings = xcalloc(1, run->settings_size);
+	struct arguments arguments;
+
+	require(arguments_parse(run, (char *[]){ "--decoder", (char *)path, NULL }, settings,
+				&arguments, &error),
+		"%s", error.message);
+	if (!arguments_take_description(run, settings, &arguments, &error))
+		require(strstr(error.message, path) &&
+				(error.status == EX_DATAERR || error.status == EX_NOINPUT),
+			"status %d: %s", error.status, error.message);
+	arguments_release(run, settings, &arguments);
+	free(settings);
+}
+
 void fuzz_stored(struct span input)
 {
 	struct error error = { 0 };
 
 	require(write_file(path, input, &error), "%s", error.message);
+	check_catalogue();
+	check_description();
 	if (!check_rewriting(rewrite_baseline))
 		check_rewriting(rewrite_report);
 }

@@ -22,7 +22,7 @@ static struct results results_of_one_case(void)
 		.decoder = xstrdup("fuzzer"),
 		.target = xstrdup("host"),
 		.corpus = xstrdup("0"),
-		.rerun.program = xstrdup("rerun"),
+		.rerun.start = xstrdup("rerun"),
 	};
 
 	APPEND(results.cases, results.case_count) =

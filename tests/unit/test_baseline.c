@@ -1,12 +1,17 @@
 #include "tests/support/unit.h"
 
-#include "harness/judge/baseline.h"
+#include "harness/store/baseline.h"
+#include "harness/version.h"
 #include "suite/random/dice.h"
 
 #define VERSION_1 "{\"baseline\":1}\n"
 #define VERSION_2 "{\"baseline\":2,\"edition\":1}\n"
 #define REASON "{\"reason\":\"old\",\"text\":\"An old bug\"}\n"
 #define HEADER VERSION_2 REASON
+#define PART "{\"target\":\"x86_64\",\"edition\":1,\"judged_by\":\""
+/* What an update writes if it keeps some of the old verdicts, and if it keeps none. */
+#define PARTLY_UPDATED "{\"baseline\":3}\n" REASON PART "0.1.0\"}\n"
+#define UPDATED(reason) "{\"baseline\":3}\n" reason PART PERFCONFORM_VERSION "\"}\n"
 #define ENTRY(name, order, rest) \
 	"{\"case\":\"" name "\",\"order\":\"" order "\"," rest ",\"reason\":\"old\"}\n"
 #define PID "\"field\":\"sample.pid\",\"count\":2,\"digest\":\"0xabc\""
@@ -20,6 +25,8 @@ static const struct selection no_fields;
 static struct results results;
 static struct baseline baseline;
 static struct error error;
+static const struct catalogue no_defects;
+static const struct baseline_news news = { &results, &no_fields, &no_defects, EDITION_FIRST };
 
 /* One case, t/a: le.data passes, and be.data has two wrong pids. */
 static int set_up(void **state)
@@ -29,9 +36,10 @@ static int set_up(void **state)
 
 	(void)state;
 	result.files[ORDER_LE] = (struct file_result){ .selected = true, .verdict = VERDICT_PASS };
-	*be = (struct file_result){ .selected = true, .verdict = VERDICT_WRONG };
+	*be = (struct file_result){ .selected = true, .verdict = VERDICT_WRONG, .compared = 9 };
 	APPEND(be->misses, be->miss_count) =
 		(struct miss){ .field = xstrdup("sample.pid"), .count = 2, .digest = 0xabc };
+	results.target = xstrdup("x86_64");
 	APPEND(results.cases, results.case_count) = result;
 	return 0;
 }
@@ -61,7 +69,7 @@ static bool conforms(const char *text)
 	tear_down(NULL);
 	set_up(NULL);
 	assert_ok(load(text), &error);
-	baseline_apply(&baseline, &no_fields, &results);
+	baseline_apply(&baseline, &results);
 	return results_conform(&results);
 }
 
@@ -70,7 +78,7 @@ static void assert_updates_to(const char *before, const char *after)
 	struct buffer text = { 0 };
 
 	assert_ok(load(before), &error);
-	assert_ok(baseline_update(&baseline, &results, &no_fields, EDITION_FIRST, &error), &error);
+	assert_ok(baseline_update(&baseline, &news, &error), &error);
 	baseline_print(&text, &baseline);
 	assert_string_equal(buffer_string(&text), after);
 	buffer_release(&text);
@@ -80,7 +88,7 @@ TEST(a_listed_failure_does_not_fail_the_run)
 {
 	assert_false(conforms(HEADER));
 	assert_true(conforms(HEADER ENTRY("t/a", "be", PID)));
-	assert_int_equal(be()->baseline_status, BASELINE_KNOWN);
+	assert_int_equal(be()->change, CHANGE_SAME);
 	assert_string_equal(be()->reason, "An old bug");
 	assert_true(conforms(HEADER ENTRY("t/a", "be", ANY_PID)));
 	assert_true(conforms("\xef\xbb\xbf" HEADER "\r\n" ENTRY(
@@ -90,29 +98,32 @@ TEST(a_listed_failure_does_not_fail_the_run)
 TEST(a_changed_failure_does)
 {
 	static const struct {
-		const char *text, *change;
+		const char *text;
+		enum change change;
 	} rows[] = {
-		{ HEADER ENTRY("t/a", "be", CRASH), "listed as crash" },
-		{ HEADER ENTRY("t/a", "be", "\"verdict\":\"wrong\""), "sample.pid is not listed" },
-		{ HEADER ENTRY("t/a", "be", TID), "sample.pid is not listed" },
-		{ HEADER ENTRY("t/a", "be", PID) ENTRY("t/a", "be", TID), "no longer wrong" },
+		{ HEADER ENTRY("t/a", "be", CRASH), CHANGE_UNCOVERED },
+		{ HEADER ENTRY("t/a", "be", "\"verdict\":\"wrong\""), CHANGE_NEW },
+		{ HEADER ENTRY("t/a", "be", TID), CHANGE_NEW },
+		{ HEADER ENTRY("t/a", "be", PID) ENTRY("t/a", "be", TID), CHANGE_FIXED },
 		{ HEADER ENTRY("t/a", "be", "\"field\":\"sample.pid\",\"count\":2,\"digest\":7"),
-		  "other wrong values" },
+		  CHANGE_ALTERED },
+		{ HEADER ENTRY("t/a", "be", "\"field\":\"sample.pid\",\"count\":1,\"digest\":7"),
+		  CHANGE_NEW },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		assert_false(conforms(rows[i].text));
-		assert_int_equal(be()->baseline_status, BASELINE_CHANGED);
-		assert_contains(be()->reason, rows[i].change);
+		assert_int_equal(be()->change, rows[i].change);
+		assert_contains(be()->reason, "An old bug");
 	}
 }
 
 TEST(so_does_an_entry_that_matches_nothing)
 {
 	assert_false(conforms(HEADER ENTRY("t/a", "be", PID) ENTRY("t/a", "le", PID)));
-	assert_int_equal(results.cases[0].files[ORDER_LE].baseline_status, BASELINE_FIXED);
+	assert_int_equal(results.cases[0].files[ORDER_LE].change, CHANGE_FIXED);
 	assert_false(conforms(HEADER ENTRY("t/a", "be", PID) ENTRY("t/gone", "le", CRASH)));
-	assert_contains(results.stale[0], "t/gone");
+	assert_contains(results.stale.words[0], "t/gone");
 	assert_true(conforms(HEADER ENTRY("t/a", "be", PID) ENTRY(UNSELECTED_CASE, "le", CRASH)));
 }
 
@@ -124,7 +135,7 @@ static bool conforms_if_unshown(const char *text, enum unshown why)
 	results.cases[0].files[ORDER_LE].verdict = VERDICT_NOT_SHOWN;
 	results.cases[0].files[ORDER_LE].unshown = why;
 	assert_ok(load(text), &error);
-	baseline_apply(&baseline, &no_fields, &results);
+	baseline_apply(&baseline, &results);
 	return !results_tally_all(&results).failing;
 }
 
@@ -141,13 +152,20 @@ TEST(a_pass_that_is_no_longer_shown_fails_the_run)
 		UNSHOWN_UNDECLARED));
 }
 
-TEST(only_version_1_may_list_a_refusal_that_is_now_excused)
+TEST(a_file_that_showed_part_of_its_focus_must_go_on_showing_some)
+{
+	assert_false(conforms_if_unshown(
+		KNOWN "{\"not-shown\":\"t/a\",\"why\":\"undeclared\",\"partly\":true}",
+		UNSHOWN_NO_VALUE));
+}
+
+TEST(an_old_baseline_is_spared_nothing_but_the_run_says_why)
 {
 #define REFUSALS REASON ENTRY("t/a", "be", PID) ENTRY("t/a", "le", "\"verdict\":\"refused\"")
-	assert_true(conforms_if_unshown(VERSION_1 REFUSALS, UNSHOWN_UNSUPPORTED));
-	assert_true(conforms_if_unshown(VERSION_1 REFUSALS, UNSHOWN_MAY_REFUSE));
-	assert_false(conforms_if_unshown(VERSION_1 REFUSALS, UNSHOWN_UNDECLARED));
-	assert_false(conforms_if_unshown(VERSION_2 REFUSALS, UNSHOWN_UNSUPPORTED));
+	assert_false(conforms_if_unshown(VERSION_1 REFUSALS, UNSHOWN_UNSUPPORTED));
+	assert_true(results.baseline_is_older);
+	assert_true(conforms(UPDATED(REASON) ENTRY("t/a", "be", PID)));
+	assert_false(results.baseline_is_older);
 }
 
 /* Whether be.data's failure is let through as new, if its case is of edition 2. */
@@ -157,9 +175,9 @@ static bool is_let_through(const char *text)
 	set_up(NULL);
 	results.cases[0].edition = 2;
 	assert_ok(load(text), &error);
-	baseline_apply(&baseline, &no_fields, &results);
-	assert_int_equal(be()->is_new, results_conform(&results));
-	return be()->is_new;
+	baseline_apply(&baseline, &results);
+	assert_int_equal(be()->is_later, results_conform(&results));
+	return be()->is_later;
 }
 
 TEST(a_later_case_fails_no_run_until_it_is_taken_in)
@@ -169,6 +187,17 @@ TEST(a_later_case_fails_no_run_until_it_is_taken_in)
 	assert_false(is_let_through("{\"baseline\":2,\"edition\":2}"));
 	assert_true(
 		is_let_through("{\"baseline\":2,\"edition\":2}{\"pass\":\"*\"}{\"new\":\"t/*\"}"));
+}
+
+TEST(a_case_that_is_added_after_an_update_is_new_to_it)
+{
+	const struct baseline_news latest = { &results, &no_fields, &no_defects, EDITION_LATEST };
+
+	assert_ok(load(VERSION_2 "{\"pass\":\"*\"}"), &error);
+	assert_ok(baseline_update(&baseline, &latest, &error), &error);
+	assert_int_equal(
+		baseline_state(baseline.parts, "branch/added", EDITION_LATEST, ORDER_BE).kind,
+		STATE_NEW);
 }
 
 /* The states come in runs, as real ones do, so that ranges of every width are made. */
@@ -182,7 +211,7 @@ TEST(ranges_say_the_same_as_the_states_that_they_were_made_from)
 		struct file_state state[ORDER_COUNT] = { 0 };
 		struct dice dice = { seed };
 		struct arena arena = { 0 };
-		struct baseline_ranges ranges;
+		struct baseline_ranges ranges = { 0 };
 
 		for (size_t i = 0; i < count; i++) {
 			for_each_order(order) {
@@ -197,15 +226,16 @@ TEST(ranges_say_the_same_as_the_states_that_they_were_made_from)
 			}
 			states[i] = (struct case_state){ cases[i].name, { state[0], state[1] } };
 		}
-		ranges = ranges_of_cases(states, count, &arena);
+		ranges_add_cases(&ranges, states, count, &arena);
 		for (size_t i = 0; i < count; i++) {
 			for_each_order(order) {
 				struct file_state said =
-					ranges_state(&ranges, states[i].name, order);
+					ranges_state(&ranges, states[i].name, order, false);
 
-				if (states[i].files[order].kind != STATE_FAILS)
-					assert_memory_equal(&said, &states[i].files[order],
-							    sizeof(said));
+				if (states[i].files[order].kind == STATE_FAILS)
+					continue;
+				assert_int_equal(said.kind, states[i].files[order].kind);
+				assert_int_equal(said.unshown, states[i].files[order].unshown);
 			}
 		}
 		free(ranges.list);
@@ -223,34 +253,36 @@ TEST(a_run_needs_a_pass)
 
 TEST(an_update_keeps_reasons_and_what_was_not_run)
 {
-	assert_updates_to(HEADER ENTRY("t/gone", "le", CRASH) ENTRY("t/a", "le", TID) ENTRY(
-				  "t/a", "be", "\"field\":\"sample.pid\",\"count\":9,\"digest\":9")
-				  ENTRY(UNSELECTED_CASE, "le", CRASH),
-			  HEADER ENTRY(UNSELECTED_CASE, "le", CRASH) ENTRY("t/a", "be", PID));
+	assert_updates_to(
+		HEADER ENTRY("t/gone", "le", CRASH) ENTRY("t/a", "le", TID)
+			ENTRY("t/a", "be", "\"field\":\"sample.pid\",\"count\":9,\"digest\":9")
+				ENTRY(UNSELECTED_CASE, "le", CRASH),
+		PARTLY_UPDATED ENTRY(UNSELECTED_CASE, "le", CRASH) ENTRY("t/a", "be", PID));
 	results.cases[0].files[ORDER_LE].selected = false;
 	assert_updates_to(HEADER ENTRY("t/a", "be", ANY_PID) ENTRY("t/a", "le", TID),
-			  HEADER ENTRY("t/a", "le", TID) ENTRY("t/a", "be", ANY_PID));
+			  UPDATED(REASON) ENTRY("t/a", "le", TID) ENTRY("t/a", "be", ANY_PID));
 }
 
 TEST(a_new_entry_takes_the_cause_as_its_reason)
 {
-	static const char unexplained[] = VERSION_2
-		"{\"reason\":\"unexplained\",\"text\":\"Not yet explained\"}\n"
-		"{\"case\":\"t/a\",\"order\":\"be\"," PID ",\"reason\":\"unexplained\"}\n";
+	static const char unexplained[] = UPDATED(
+		"{\"reason\":\"unexplained\",\"text\":\"Not yet explained\"}\n") "{\"case\":\"t/a\",\"order\":\"be\"," PID
+										 ",\"reason\":\"unexplained\"}\n";
 
 	assert_updates_to(HEADER, unexplained);
 	results_add_cause(&results, (struct cause){ .id = xstrdup("no-swap"),
 						    .sentence = xstrdup("not swapped") });
 	be()->misses[0].cause = xstrdup("no-swap");
-	assert_updates_to(unexplained, VERSION_2
-			  "{\"reason\":\"no-swap\",\"text\":\"not swapped\"}\n"
-			  "{\"case\":\"t/a\",\"order\":\"be\"," PID ",\"reason\":\"no-swap\"}\n");
+	assert_updates_to(
+		unexplained,
+		UPDATED("{\"reason\":\"no-swap\",\"text\":\"not swapped\"}\n") "{\"case\":\"t/a\",\"order\":\"be\"," PID
+									       ",\"reason\":\"no-swap\"}\n");
 }
 
 TEST(an_unfinished_run_updates_nothing)
 {
-	results.stopped.kind = STOPPED_BY_INTERRUPT;
-	assert_false(baseline_update(&baseline, &results, &no_fields, EDITION_FIRST, &error));
+	results.stopped = (struct stop){ STOPPED_BY_INTERRUPT, xstrdup("it was interrupted") };
+	assert_false(baseline_update(&baseline, &news, &error));
 	assert_contains(error.message, "interrupted");
 }
 
@@ -259,12 +291,13 @@ TEST(a_bad_file_is_refused_with_the_cause)
 	static const struct {
 		const char *text, *message;
 	} rows[] = {
-		{ "", "starts with {\"baseline\":2," },
+		{ "", "starts with {\"baseline\":3}" },
 		{ ENTRY("t/a", "be", PID), "line 1: a baseline starts with" },
-		{ "{\"baseline\":3}", "up to version 2" },
+		{ "{\"baseline\":4}", "up to version 3" },
+		{ "{\"baseline\":3}", "no line names a target" },
+		{ UPDATED("") PART "0.3.0\"}", "line 3: target" },
 		{ "{\"baseline\":2}", "edition" },
 		{ "{\"baseline\":2,\"edition\":99}", "edition" },
-		{ VERSION_1 "{\"pass\":\"*\"}", "line 2: pass: unknown key" },
 		{ HEADER "{\"pass\":\"*/a\"}", "only at the end" },
 		{ HEADER "{\"not-shown\":\"t/a\",\"why\":\"shy\"}", "line 3: why" },
 		{ HEADER "{\"shows\":\"sample\",\"fields\":[\"pdi\"]}", "'sample.pid'" },
@@ -290,34 +323,16 @@ TEST(a_bad_file_is_refused_with_the_cause)
 
 #define WITH_RESULTS(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-TEST(version_1_is_not_failed_by_what_perf_newly_shows)
-{
-	static const struct {
-		const char *decoder;
-		bool conforms;
-	} rows[] = { { "perf:text", true }, { "reference", false } };
-
-	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
-		tear_down(NULL);
-		set_up(NULL);
-		results.decoder = xstrdup(rows[i].decoder);
-		free(be()->misses->field);
-		be()->misses->field = xstrdup("stat_config.data.val");
-		assert_ok(load(VERSION_1 REASON), &error);
-		baseline_apply(&baseline, &no_fields, &results);
-		assert_int_equal(results_conform(&results), rows[i].conforms);
-	}
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		WITH_RESULTS(a_listed_failure_does_not_fail_the_run),
-		WITH_RESULTS(version_1_is_not_failed_by_what_perf_newly_shows),
 		WITH_RESULTS(a_changed_failure_does),
 		WITH_RESULTS(so_does_an_entry_that_matches_nothing),
 		WITH_RESULTS(a_pass_that_is_no_longer_shown_fails_the_run),
-		WITH_RESULTS(only_version_1_may_list_a_refusal_that_is_now_excused),
+		WITH_RESULTS(a_file_that_showed_part_of_its_focus_must_go_on_showing_some),
+		WITH_RESULTS(an_old_baseline_is_spared_nothing_but_the_run_says_why),
+		WITH_RESULTS(a_case_that_is_added_after_an_update_is_new_to_it),
 		WITH_RESULTS(a_later_case_fails_no_run_until_it_is_taken_in),
 		cmocka_unit_test(ranges_say_the_same_as_the_states_that_they_were_made_from),
 		WITH_RESULTS(a_run_needs_a_pass),

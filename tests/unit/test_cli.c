@@ -49,8 +49,8 @@ static const struct cli_option own_options[] = {
 };
 
 static const struct option_group groups[] = {
-	{ common_options, offsetof(struct settings, common) },
-	{ own_options, 0 },
+	{ common_options, .offset = offsetof(struct settings, common) },
+	{ own_options, .offset = 0 },
 	{ 0 },
 };
 

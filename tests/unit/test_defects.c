@@ -1,10 +1,10 @@
 /* Which failures get the name of a known defect, and which are told as one finding. */
 #include "tests/support/unit.h"
 
+#include "harness/analysis/findings.h"
 #include "harness/diagnose/causes.h"
 #include "harness/diagnose/defects.h"
 #include "harness/diagnose/hypotheses.h"
-#include "harness/report/findings.h"
 
 static struct results results;
 
@@ -56,12 +56,16 @@ static struct miss *add_miss(const char *name, const char *field, uint64_t mista
 
 static const char *defect_of_last_case(void)
 {
+	struct catalogue catalogue = { 0 };
 	struct error error = { 0 };
 	size_t count;
 	const struct test_case *cases = suite_cases(&count);
 	const char *name;
 
-	assert_ok(name_known_defects(&results, cases, count, &error), &error);
+	assert_ok(catalogue_read(&catalogue, &(struct words){ 0 }, &error) &&
+			  name_defects(&results, &catalogue, cases, count, &error),
+		  &error);
+	catalogue_release(&catalogue);
 	name = results.cases[results.case_count - 1].files[ORDER_BE].defect;
 	return name ? name : "none";
 }
@@ -91,6 +95,13 @@ TEST(a_crash_is_known_by_what_its_file_holds)
 	add_failure("record/bpf-metadata", "", VERDICT_CRASH, "killed by SIGSEGV");
 	assert_string_equal(defect_of_last_case(), "swap-table-overrun");
 	add_failure("record/comm", "", VERDICT_CRASH, "killed by SIGSEGV");
+	assert_string_equal(defect_of_last_case(), "none");
+}
+
+TEST(a_defect_of_one_twin_does_not_explain_what_both_have)
+{
+	add_miss("record/mmap2-prot", "mmap2.prot", MISTAKE(NO_SWAP))->dependence =
+		ORDER_INDEPENDENT;
 	assert_string_equal(defect_of_last_case(), "none");
 }
 
@@ -154,8 +165,8 @@ static void add_refusal(const char *first_line)
 {
 	struct file_result *file = add_failure("t/a", "sample", VERDICT_REFUSED, "giving up");
 
-	APPEND(file->errors, file->error_count) = xstrdup(first_line);
-	APPEND(file->errors, file->error_count) = xstrdup("giving up");
+	words_add(&file->errors, first_line);
+	words_add(&file->errors, "giving up");
 }
 
 TEST(refusals_that_share_only_their_last_line_are_two_findings)
@@ -188,6 +199,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		WITH_RESULTS(a_defect_is_known_by_what_was_misread_and_how),
 		WITH_RESULTS(a_crash_is_known_by_what_its_file_holds),
+		WITH_RESULTS(a_defect_of_one_twin_does_not_explain_what_both_have),
 		WITH_RESULTS(a_mended_defect_that_comes_back_is_new_and_is_told_first),
 		WITH_RESULTS(one_mistake_in_two_records_is_two_findings),
 		WITH_RESULTS(one_mistake_in_most_records_is_one_finding),

@@ -1,7 +1,7 @@
 /* When a mistake is named, and when it is not. Each file holds one sample, in big-endian. */
 #include "tests/support/unit.h"
 
-#include "harness/diagnose/conditions.h"
+#include "harness/diagnose/circumstances.h"
 #include "harness/diagnose/diagnose.h"
 #include "harness/diagnose/hypotheses.h"
 #include "harness/report/bit_map_text.h"
@@ -35,13 +35,13 @@ static const struct {
 
 /* An answer that is left out is right. */
 struct file {
-	unsigned conditions;
+	unsigned circumstances;
 	uint64_t answers[FIELD_COUNT];
 };
 
 static void add_file(struct results *results, struct file file)
 {
-	struct case_result result = { .conditions = file.conditions };
+	struct case_result result = { .circumstances = file.circumstances };
 	struct file_result *judged = &result.files[ORDER_BE];
 	struct observations observations = { 0 };
 

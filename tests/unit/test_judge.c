@@ -5,7 +5,6 @@
 #include "generators/listing/print.h"
 #include "harness/judge/judge.h"
 #include "harness/judge/twins.h"
-#include "harness/report/spelling.h"
 
 static const char listing_text[] =
 	"{\"kind\":\"file\",\"listing\":1}\n"
@@ -139,23 +138,14 @@ static enum verdict play(struct scene scene)
 #define assert_verdict(verdict, ...) \
 	assert_string_equal(verdict_names[play((struct scene){ __VA_ARGS__ })], verdict)
 
-static void assert_spelled(const struct spelling *spelling, const void *member, const char *wanted)
-{
-	struct buffer text = { 0 };
-
-	spelling->spell(&text, member);
-	assert_string_equal(buffer_string(&text), wanted);
-	buffer_release(&text);
-}
-
 /* The verdict is "wrong", and this is its only miss. */
-#define assert_miss(at, wanted, given, ...)                                          \
-	do {                                                                         \
-		assert_verdict("wrong", __VA_ARGS__);                                \
-		assert_int_equal(judged.miss_count, 1);                              \
-		assert_spelled(&place_spelling, judged.misses, at);                  \
-		assert_spelled(&content_spelling, &judged.misses->expected, wanted); \
-		assert_spelled(&content_spelling, &judged.misses->got, given);       \
+#define assert_miss(at, wanted, given, ...)                                \
+	do {                                                               \
+		assert_verdict("wrong", __VA_ARGS__);                      \
+		assert_int_equal(judged.miss_count, 1);                    \
+		assert_string_equal(judged.misses->place, at);             \
+		assert_string_equal(judged.misses->expected.text, wanted); \
+		assert_string_equal(judged.misses->got.text, given);       \
 	} while (0)
 
 #define EDIT(old, new) .edits = { { old, new } }

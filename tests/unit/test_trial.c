@@ -5,7 +5,7 @@
 
 #include "generators/base/output.h"
 #include "generators/listing/parse.h"
-#include "harness/run/trial.h"
+#include "harness/judge/trial.h"
 
 static const char case_text[] =
 	"{\"kind\":\"case\",\"why\":\"cut\",\"focus\":[\"sample.ip\"],\"expect\":\"refuse\"}\n"
@@ -53,19 +53,19 @@ static const char *verdict_on(const char *text, struct script *script)
 	const struct decoder_type type = { "scripted", .decode = follow_script };
 	const struct decoder_options options = { .scratch = temporary_directory() };
 	struct decoder decoder = { &type, &options, .state = script };
-	struct trial trial = { .decoder = &decoder };
+	struct judging judging = { &listing_method, .decoder = &decoder };
 	struct loaded_case loaded = { 0 };
+	struct trial trial = { &judging, &loaded, .skips[ORDER_LE] = true };
 	struct error error = { 0 };
 	enum verdict verdict;
 
 	assert_ok(selection_add(&decoder.shows, "sample.ip", &error) &&
 			  parse_lines_of_text(span_of_string(text), "case", listing_keep,
 					      &loaded.listing, &error) &&
-			  case_interpret(&loaded, &error) &&
-			  trial_of_case(&trial, &loaded, ORDER_BE, &error),
+			  case_interpret(&loaded, &error) && trial_run(&trial, &error),
 		  &error);
-	verdict = trial.result.verdict;
-	file_result_release(&trial.result);
+	verdict = trial.files[ORDER_BE].verdict;
+	trial_release(&trial);
 	case_release(&loaded);
 	selection_release(&decoder.shows);
 	return verdict_names[verdict];

@@ -12,7 +12,7 @@
 #include "harness/run/schedule.h"
 
 struct poll {
-	const struct decoder *decoder;
+	struct judging *judging;
 	enum byte_order order;
 	struct selection agreed;
 	struct selection echoed; /* perf prints their bytes, which says nothing of their layout */
@@ -31,13 +31,14 @@ static void note_observation(void *context, const struct observation *seen)
 
 static bool poll_file(struct poll *poll, const struct loaded_case *loaded, struct error *error)
 {
-	struct trial trial = { .decoder = poll->decoder,
-			       .observe = note_observation,
-			       .observer_context = poll };
-	bool ok = trial_of_case(&trial, loaded, poll->order, error);
+	struct trial trial = { poll->judging, loaded, .observe = note_observation,
+			       .observer_contexts = { poll, poll } };
+	bool ok;
 
+	trial.skips[other_order(poll->order)] = true;
+	ok = trial_run(&trial, error);
 	/* Nothing counts as compared in a file that perf gave up on. */
-	for (size_t i = 0; trial.result.compared && i < key_count(); i++) {
+	for (size_t i = 0; trial.files[poll->order].compared && i < key_count(); i++) {
 		const struct key *key = key_at(i);
 
 		if (key_is_field(key) && selection_of(&poll->right, key) &&
@@ -46,7 +47,7 @@ static bool poll_file(struct poll *poll, const struct loaded_case *loaded, struc
 	}
 	selection_release(&poll->right);
 	selection_release(&poll->wrong);
-	file_result_release(&trial.result);
+	trial_release(&trial);
 	return ok;
 }
 
@@ -90,14 +91,14 @@ static bool poll_recording(struct poll *poll, const char *path, struct error *er
 		poll_file(poll, &(struct loaded_case){ .recording = path }, error));
 }
 
-static bool print_agreed(const struct decoder *decoder, char **recordings, struct error *error)
+static bool print_agreed(struct judging *judging, char **recordings, struct error *error)
 {
-	struct poll poll = { .decoder = decoder };
+	struct poll poll = { .judging = judging };
 	struct results named = { 0 };
 	struct buffer text = { 0 };
 	bool ok;
 
-	results_name_decoder(&named, decoder);
+	results_name_decoder(&named, judging);
 	poll.order = named.native;
 	buffer_printf(&text, "%s %s on %s\n", named.decoder,
 		      named.decoder_version ? named.decoder_version : "of unknown version",
@@ -131,8 +132,8 @@ int main(int argc, char **argv)
 		return error.status;
 	}
 	choice = (struct decoder_choice){ .perf = argv[1], .sysroot = *argv[2] ? argv[2] : NULL };
-	ok = chosen_decoder_open(&chosen, &choice, NULL, &error) &&
-	     print_agreed(&chosen.decoder, argv + 3, &error);
+	ok = chosen_decoder_open(&chosen, &choice, &(struct arguments){ 0 }, &error) &&
+	     print_agreed(&chosen.judging, argv + 3, &error);
 	chosen_decoder_close(&chosen);
 	if (ok)
 		return EX_OK;

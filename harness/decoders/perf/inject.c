@@ -146,7 +146,7 @@ static void list_copy(const struct session *session, const char *path)
 	/* The directory's name is random, and two runs should give one report. */
 	if (strstr(message, COPY_NAME))
 		message = strstr(message, COPY_NAME);
-	perf_conclude(session, DECODER_SPOILED, "it wrote a damaged file: %s", message);
+	perf_conclude(session, DECODER_WROTE_UNREADABLE, "it wrote a damaged file: %s", message);
 }
 
 static bool copy_and_list(const struct session *session)
@@ -203,6 +203,7 @@ static bool open_inject(struct decoder *decoder, struct error *error)
 const struct decoder_type perf_inject_decoder = {
 	.name = "perf-inject",
 	.summary = "perf inject as a writer: its copy must keep the file's values",
+	.takes_perf = true,
 	.twins_differ_in = PERF_HEX_DUMP_LINES,
 	.read_back = "--no-pager script -D --header -F brstack -f -i ./" COPY_NAME,
 	.open = open_inject,

@@ -213,6 +213,7 @@ static void close_perf(struct decoder *decoder)
 const struct decoder_type perf_decoder = {
 	.name = "perf",
 	.summary = "perf script, evlist and report; perf:text does without the plug-in",
+	.takes_perf = true,
 	.twins_differ_in = PERF_HEX_DUMP_LINES,
 	.open = open_perf,
 	.plan = plan,

@@ -219,17 +219,21 @@ bool perf_find(struct decoder *decoder, struct error *error)
 {
 	const struct decoder_options *options = decoder->options;
 	char *const *command = options->command;
+	const char *name = command && command[0] ? command[0] : options->perf;
 	struct buffer text = { 0 };
 	struct probe probe;
 	bool ok;
 
+	if (options->perf && name != options->perf)
+		return fail(error, EX_USAGE,
+			    "--perf names the decoder, so a command after -- cannot name another");
 	if (command && command[0] && command[1])
 		return fail(
 			error, EX_USAGE,
 			"%s takes the path of perf alone; put anything more in a wrapper script",
 			decoder->type->name);
-	if (!program_find(&decoder->program, command && command[0] ? command[0] : "perf",
-			  options->target, options->sysroot, error))
+	if (!program_find(&decoder->program, name ? name : "perf", options->target,
+			  options->sysroot, error))
 		return false;
 	ok = probe_begin(&probe, decoder, error) &&
 	     perf_capture(&probe.session, "version", &text) &&

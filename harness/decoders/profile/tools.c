@@ -100,7 +100,7 @@ static bool open_tool(struct decoder *decoder, const struct tool *tool, struct e
 
 	state->tool = tool;
 	return find_named_tool(decoder, tool->usual_name, error) && ask_version(decoder, error) &&
-	       (!decoder->type->runs_perf || add_perf(decoder, state, error)) &&
+	       (!decoder->type->takes_perf || add_perf(decoder, state, error)) &&
 	       selection_add(&decoder->shows, tool->shows, error);
 }
 
@@ -134,6 +134,18 @@ static bool suits(const struct decoder *decoder, const struct loaded_case *loade
 	       !(state->perf_lacks_zstd && value_member(case_form(loaded), "compress"));
 }
 
+static void add_jumps(struct arena *arena, struct value *line)
+{
+	struct value *jumps = value_add(arena, line, "jumps", VALUE_ARRAY);
+
+	for (unsigned i = 0; i < LOOPS_BLOCKS; i++) {
+		struct value *jump = value_add(arena, jumps, NULL, VALUE_OBJECT);
+
+		value_add_number(arena, jump, "at", loops_block(i).jump);
+		value_add_number(arena, jump, "next", loops_block(i).end);
+	}
+}
+
 static bool translate_file(const struct tool *tool, const char *path, size_t size,
 			   struct translation *translation, struct error *error)
 {
@@ -144,6 +156,7 @@ static bool translate_file(const struct tool *tool, const char *path, size_t siz
 
 	if (!input_open(&input, path, error))
 		return false;
+	add_jumps(&translation->arena, line);
 	ok = input_peek(&input, size, &text, error);
 	if (ok && tool->parse(translation, text, line))
 		translation_emit(translation, line);
@@ -184,8 +197,9 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 const struct decoder_type llvm_profgen_decoder = {
 	.name = "llvm-profgen",
 	.summary = "LLVM's llvm-profgen, named after --, on the profile cases",
-	.runs_perf = true,
+	.takes_perf = true,
 	.open = open_llvm_profgen,
+	.gives_sums = true,
 	.suits = suits,
 	.decode = decode,
 	.close = close_tool,
@@ -194,8 +208,9 @@ const struct decoder_type llvm_profgen_decoder = {
 const struct decoder_type perf2bolt_decoder = {
 	.name = "perf2bolt",
 	.summary = "BOLT's perf2bolt, named after --, on the profile cases",
-	.runs_perf = true,
+	.takes_perf = true,
 	.open = open_perf2bolt,
+	.gives_sums = true,
 	.suits = suits,
 	.decode = decode,
 	.close = close_tool,
@@ -205,6 +220,7 @@ const struct decoder_type sample_merger_decoder = {
 	.name = "sample-merger",
 	.summary = "AutoFDO's sample_merger, named after --, on the profile cases",
 	.open = open_sample_merger,
+	.gives_sums = true,
 	.suits = suits,
 	.decode = decode,
 	.close = close_tool,

@@ -21,9 +21,10 @@ function comparisonPicker(subjects, route) {
 /** A finding, and its files by what became of them.
  * @param {Subject} subject that has the finding @param {Change} change @param {Route} filter */
 function changeRow(subject, { finding, outcomes }, filter) {
-	const route = { ...filter, run: String(subject.index), cause: String(finding.index) };
+	const listed = finding.index >= 0;
+	const route = { ...filter, run: String(subject.index), cause: listed ? String(finding.index) : undefined };
 
-	return tag("li", {}, findingLink(finding, route), ...[...outcomes].map(([phrase, failures]) =>
+	return tag("li", {}, listed && findingLink(finding, route), ...[...outcomes].map(([phrase, failures]) =>
 		foldedPart("details.outcome", [`${counted(fileCount(failures), "file")} ${phrase}`],
 			() => [fileList(failures, route)])));
 }
@@ -32,7 +33,8 @@ function changeRow(subject, { finding, outcomes }, filter) {
  * @param {Route} filter @returns {Change} */
 function changeOf(subject, [, , index, digits], { outcomes: meanings }, filter) {
 	const keeps = filterOf(subject, filter);
-	const whole = subject.findings[index];
+	const whole = typeof index === "number" ? subject.findings[index] :
+		findingFrom(subject.run, subject.byCase, index, -1);
 	/** @type {Map<string, Failure[]>} */
 	const outcomes = new Map();
 

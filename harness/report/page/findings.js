@@ -11,16 +11,16 @@ function fieldsOf(finding) {
 function findingTitle(finding) {
 	const { twin, miss } = finding.failures[0];
 
-	if (finding.standing === "unexpected-pass") return "listed in the baseline, but does not fail";
+	if (finding.change === "fixed") return "listed in the baseline, but does not fail";
 	return finding.defect?.name ?? finding.cause ?? (miss ? `${miss.field} is wrong` : twin.outcome.verdict);
 }
 
 /** @param {Finding} finding */
-function findingBadge({ standing, failures }) {
+function findingBadge({ change, failures }) {
 	const files = counted(fileCount(failures), "file");
 
-	return badge(standing === "known" ? "known" : failures[0].twin.state,
-		standing === "unlisted" ? files : `${files}, ${standing}`);
+	return badge(change === "still failing" ? "known" : failures[0].twin.state,
+		change === "none" ? files : `${files}, ${change}`);
 }
 
 /** What the catalogue says of its fix, if it knows the decoder.

@@ -8,7 +8,7 @@
  *   offset?: number, within?: string, bytes?: string, shift?: number, width?: number}} Miss
  * @typedef {Diagnosis & {fails: boolean, verdict: string, compared: number, detail?: string,
  *   unshown?: string, stderr?: string[], commands?: string[],
- *   standing?: string, reason?: string, misses?: Miss[]}} Outcome
+ *   change?: string, reason?: string, misses?: Miss[]}} Outcome
  * @typedef {{name: string, why?: string, damaged?: boolean,
  *   files: {le?: Outcome, be?: Outcome}}} Case
  * @typedef {{field: string, bit: number, right: number, used: number | null}} Wire
@@ -24,19 +24,20 @@
  *   causes: {id: string, sentence: string}[]}} Run
  * @typedef {{conforms: boolean, perfconform: string, runs: Run[]}} Results
  * @typedef {{cause: string | null, defect: string | null, uncatalogued: boolean, class: string | null,
- *   standing: string, maps: number[], failures: [number, Order, number | null][]}} StoredFinding
+ *   change: string, maps: number[], failures: [number, Order, number | null][]}} StoredFinding
  *
- * Its kind, whether its finding is the newer run's, that finding, and a hexadecimal digit for the
- * outcome of each of its failures.
- * @typedef {[number, boolean, number, string]} StoredChange
+ * Its kind, whether its finding is the newer run's, that finding or its index, and a hexadecimal digit
+ * for the outcome of each of its failures.
+ * @typedef {[number, boolean, number | StoredFinding, string]} StoredChange
  * @typedef {{kinds: string[], outcomes: string[], opening: boolean,
  *   pairs: {notes: string[], changes: StoredChange[]}[][]}} Comparisons
  *
  * @typedef {{test: Case, order: Order, outcome: Outcome, area: string, state: State}} Twin
  * @typedef {{twin: Twin, miss?: Miss}} Failure
  * @typedef {{index: number, cause?: string, defect?: Defect, uncatalogued: boolean,
- *   class: string | null, standing: string, maps: BitMap[], failures: Failure[]}} Finding
- * @typedef {{index: number, run: Run, title: string, twins: Twin[], findings: Finding[]}} Subject
+ *   class: string | null, change: string, maps: BitMap[], failures: Failure[]}} Finding
+ * @typedef {{index: number, run: Run, title: string, twins: Twin[], byCase: Twin[][],
+ *   findings: Finding[]}} Subject
  * @typedef {{finding: Finding, outcomes: Map<string, Failure[]>}} Change
  * @typedef {{subjects: Subject[], comparisons: Comparisons}} Report
  * @typedef {Record<State, number>} Counts
@@ -83,10 +84,10 @@ function sentenceOf(run, id) {
 	return run.causes.find((cause) => cause.id === id)?.sentence;
 }
 
-/** @param {Run} run @param {number} index @param {StoredFinding[]} stored @returns {Subject} */
-function subjectOf(run, index, stored) {
-	const byCase = run.cases.map(twinsOf);
-	const findings = stored.map((finding, at) => ({
+/** @param {Run} run @param {Twin[][]} byCase @param {StoredFinding} finding @param {number} at
+ * @returns {Finding} */
+function findingFrom(run, byCase, finding, at) {
+	return {
 		...finding,
 		index: at,
 		cause: sentenceOf(run, finding.cause),
@@ -96,12 +97,18 @@ function subjectOf(run, index, stored) {
 			byCase[test]
 				.filter((twin) => twin.order === order)
 				.map((twin) => ({ twin, miss: twin.outcome.misses?.[miss ?? -1] }))),
-	}));
+	};
+}
+
+/** @param {Run} run @param {number} index @param {StoredFinding[]} stored @returns {Subject} */
+function subjectOf(run, index, stored) {
+	const byCase = run.cases.map(twinsOf);
+	const findings = stored.map((finding, at) => findingFrom(run, byCase, finding, at));
 	const name = [run.decoder, run.decoder_version].filter(Boolean).join(" ");
 
 	const target = run.target + (run.target_stated ? " (as stated, not emulated)" : "");
 
-	return { index, run, title: `${name} on ${target}`, twins: byCase.flat(), findings };
+	return { index, run, title: `${name} on ${target}`, twins: byCase.flat(), byCase, findings };
 }
 
 /** A search ignores case, indexes and the kind of separator: attr[0].precise_ip is attr/precise-ip.
@@ -120,7 +127,7 @@ function wordsOf({ run, title }, twin, miss) {
 	const misses = miss ? [miss] : outcome.misses ?? [];
 	const words = searchedWords.get(miss ?? twin) ?? searchForm([
 		title, test.name, twin.area, `${order}.data`, ORDER_NAMES[order], STATE_NAMES[twin.state],
-		outcome.verdict, outcome.unshown, outcome.standing, outcome.detail, outcome.reason,
+		outcome.verdict, outcome.unshown, outcome.change, outcome.detail, outcome.reason,
 		...misses.map(({ field }) => field),
 		...(misses.length ? misses : [outcome]).flatMap((part) =>
 			[part.dependence, part.class, part.defect, sentenceOf(run, part.cause)]),
@@ -158,7 +165,7 @@ function findingsIn(subject, route) {
 		.map((finding) =>
 			({ ...finding, failures: finding.failures.filter(({ twin, miss }) => keeps(twin, miss)) }))
 		.filter((finding) => finding.failures.length)
-		.sort((a, b) => Number(a.standing === "known") - Number(b.standing === "known"));
+		.sort((a, b) => Number(a.change === "still failing") - Number(b.change === "still failing"));
 }
 
 /** @param {Subject} subject @param {Twin} twin @param {Miss} [miss] */

@@ -66,7 +66,7 @@ function conformsBadge({ run, twins }) {
 
 /** @param {Twin} twin */
 function twinBadge({ state, outcome }) {
-	return badge(state, [outcome.verdict, outcome.standing].filter(Boolean).join(", "));
+	return badge(state, [outcome.verdict, outcome.change].filter(Boolean).join(", "));
 }
 
 /** @param {Counts} counts */

@@ -47,10 +47,6 @@ const TERMS = {
 		"damaged files": "Files that were cut or corrupted on purpose. A decoder must not crash on them " +
 			"or make up values.",
 	},
-	"Baseline": {
-		"changed": "The baseline lists another result for the file.",
-		"unexpected-pass": "The baseline lists a failure that is gone. --update-baseline takes it out.",
-	},
 	"Decoder": {
 		"reference": "perfconform's own decoder.",
 		"perf": "Linux perf, read through its text and through a plug-in that shows what it does not print.",
@@ -58,11 +54,14 @@ const TERMS = {
 			"Its plug-in was not wanted, or could not be loaded.",
 		"perf-inject": "perf inject as a writer: its copy must keep the file's values.",
 	},
-	"Comparison": {
-		"new": "It fails in the newer run, and the older one had the file without that failure.",
-		"fixed": "The newer run was seen to read it rightly, and no file fails in that way any more.",
+	"Change since a baseline or an older run": {
+		"new": "It fails now, and the file or the field was right before.",
+		"uncovered": "The decoder now gets further, and fails on something that was out of sight.",
+		"lost": "What was compared before is no longer shown.",
+		"fixed": "Each field that was wrong is now shown, and right.",
+		"changed": "It fails with another result, or no longer fails but is not seen to be read.",
 		"still failing": "At least one file fails in both runs.",
-		"not comparable": "One of the runs does not tell: the file was not run, is not shown, " +
+		"not comparable": "One of the runs does not tell: the file was not run, " +
 			"or fails in a way that hides the rest.",
 	},
 };

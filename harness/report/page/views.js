@@ -29,7 +29,7 @@ function runFacts({ run, twins }) {
 	return tag("div", {}, facts([
 		["Intact files", totals(false)],
 		["Damaged files", totals(true)],
-		[run.authority === "twin" ? "Lines compared" : "Values compared",
+		[["twin", "build"].includes(run.authority) ? "Lines compared" : "Values compared",
 			(intact.compared + damaged.compared).toLocaleString("en")],
 		["Corpus", run.corpus],
 		["Judged against", AUTHORITIES.get(run.authority)],
@@ -131,7 +131,7 @@ function twinCard(subject, twin, finding) {
 
 	return tag("section.card", {},
 		tag("h3", {}, `${order}.data `, twinBadge(twin), " ", tag("small", {},
-			counted(outcome.compared, subject.run.authority === "twin" ? "line" : "value"), " compared",
+			counted(outcome.compared, ["twin", "build"].includes(subject.run.authority) ? "line" : "value"), " compared",
 			order === subject.run.native && `, native to ${subject.run.target}`)),
 		facts([["Detail", outcome.detail], ["Baseline", outcome.reason],
 			[outcome.unshown ?? "", MEANINGS.get(outcome.unshown ?? "")]]),

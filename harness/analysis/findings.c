@@ -1,0 +1,282 @@
+/*
+ * One finding is meant to be one defect. Failures that the catalogue names go by that name. The
+ * others go by their likeness, which keeps the faults of different records apart. But when one
+ * way of failing is seen in a large share of all kinds of record, it is taken for one defect in
+ * code that they share.
+ */
+#include "harness/analysis/findings.h"
+
+#include <stdlib.h>
+
+#include "harness/analysis/likeness.h"
+
+enum {
+	SHARED_SUBJECTS_LEAST = 4,
+	SHARED_SUBJECTS_PERCENT = 33, /* of those that the run's cases are about */
+};
+
+struct group {
+	struct finding finding;
+	/* One for each field and way of failing, which is all that a later failure is compared
+	 * with. */
+	struct sighting *examples;
+	size_t example_count;
+};
+
+struct grouping {
+	const struct results *results;
+	struct group *groups;
+	size_t count;
+};
+
+/* A failure on a theoretical case joins its like on a real one. */
+static bool classes_fit(enum failure_class a, enum failure_class b)
+{
+	return a == b || (MAX(a, b) == CLASS_THEORETICAL &&
+			  (MIN(a, b) == CLASS_BYTE_ORDER || MIN(a, b) == CLASS_BOTH_ORDERS));
+}
+
+static bool may_join(const struct finding *a, const struct finding *b)
+{
+	return a->change == b->change && a->is_later == b->is_later && a->defect == b->defect &&
+	       (a->defect || classes_fit(a->failure_class, b->failure_class));
+}
+
+static bool belongs(const struct group *group, const struct finding *alone,
+		    const struct sighting *sighting)
+{
+	if (!may_join(&group->finding, alone))
+		return false;
+	for (size_t i = 0; !alone->defect && i < group->example_count; i++)
+		if (look_like_one_defect(&group->examples[i], sighting))
+			return true;
+	return alone->defect;
+}
+
+static void add_example(struct group *group, struct sighting sighting)
+{
+	const struct miss *miss = sighting.failure.miss;
+
+	for (size_t i = 0; i < group->example_count; i++) {
+		const struct miss *other = group->examples[i].failure.miss;
+
+		if (miss && other ? !strcmp(miss->field, other->field) &&
+					    group->examples[i].cause == sighting.cause :
+				    !strcmp(group->examples[i].subject, sighting.subject)) {
+			group->examples[i] = sighting;
+			return;
+		}
+	}
+	APPEND(group->examples, group->example_count) = sighting;
+}
+
+static void add_failure(struct grouping *grouping, struct sighting sighting)
+{
+	const struct failure *failure = &sighting.failure;
+	struct finding alone = {
+		.defect = results_defect(grouping->results, failure->miss ?
+								    failure->miss->defect :
+								    failure_file(failure)->defect),
+		.cause = sighting.cause,
+		.change = failure->miss ? failure->miss->change : failure_file(failure)->change,
+		.is_later = failure_file(failure)->is_later ||
+			    (failure->miss && failure->miss->is_later),
+		.failure_class = failure_class_of(failure),
+	};
+	struct group *group = grouping->groups;
+	size_t at = 0;
+
+	while (at < grouping->count && !belongs(&group[at], &alone, &sighting))
+		at++;
+	alone.uncatalogued = grouping->results->catalogued && alone.failure_class && !alone.defect;
+	if (at == grouping->count)
+		APPEND(grouping->groups, grouping->count) = (struct group){ .finding = alone };
+	group = &grouping->groups[at];
+	group->finding.failure_class = MIN(group->finding.failure_class, alone.failure_class);
+	APPEND(group->finding.failures, group->finding.failure_count) = *failure;
+	add_example(group, sighting);
+}
+
+/* Adds either the file's failures that have a named mistake, or the others. */
+static void add_file(struct grouping *grouping, struct failure failure, bool with_mistake)
+{
+	const struct file_result *file = failure_file(&failure);
+	bool told = false;
+
+	if (!file->selected || file->verdict == VERDICT_NOT_RUN ||
+	    (!verdict_is_failure(file->verdict) && !file->change))
+		return;
+	for (size_t i = 0; i < file->miss_count; i++) {
+		struct sighting sighting = sighting_of(
+			grouping->results,
+			(struct failure){ failure.result, failure.order, &file->misses[i] });
+
+		told |= file->misses[i].change == file->change;
+		if (names_a_mistake(sighting.cause) == with_mistake)
+			add_failure(grouping, sighting);
+	}
+	/* A failure also changes when one of its fields comes right, or goes out of sight. */
+	if (!with_mistake && !told && (!file->miss_count || file->change))
+		add_failure(grouping, sighting_of(grouping->results, failure));
+}
+
+static void add_files(struct grouping *grouping, enum level level, bool with_mistake)
+{
+	const struct results *results = grouping->results;
+
+	for (size_t i = 0; i < results->case_count; i++)
+		for_each_order(order)
+			if (results->cases[i].level == level)
+				add_file(grouping,
+					 (struct failure){ &results->cases[i], order, NULL },
+					 with_mistake);
+}
+
+static void note_subject(struct words *subjects, const char *subject)
+{
+	if (!words_have(subjects, subject))
+		words_add(subjects, subject);
+}
+
+static size_t count_run_subjects(const struct results *results)
+{
+	struct words subjects = { 0 };
+	size_t count;
+
+	for (size_t i = 0; i < results->case_count; i++)
+		if (results->cases[i].subject)
+			note_subject(&subjects, results->cases[i].subject);
+	count = subjects.count;
+	words_release(&subjects);
+	return count;
+}
+
+/* A group whose failures have been taken by another has none. */
+static bool fail_alike(const struct group *a, const struct group *b)
+{
+	return a->finding.failure_count && b->finding.failure_count && !a->finding.defect &&
+	       may_join(&a->finding, &b->finding) && fail_in_same_way(a->examples, b->examples);
+}
+
+static bool is_shared_fault(const struct grouping *grouping, const struct group *group,
+			    size_t run_subjects)
+{
+	struct words subjects = { 0 };
+	size_t count;
+
+	for (const struct group *other = group; other < grouping->groups + grouping->count; other++)
+		for (size_t i = 0; fail_alike(group, other) && i < other->example_count; i++)
+			note_subject(&subjects, other->examples[i].subject);
+	count = subjects.count;
+	words_release(&subjects);
+	return count >= SHARED_SUBJECTS_LEAST &&
+	       100 * count >= SHARED_SUBJECTS_PERCENT * run_subjects;
+}
+
+static void take_alike(struct grouping *grouping, struct group *group)
+{
+	struct finding *finding = &group->finding;
+
+	for (struct group *other = group + 1; other < grouping->groups + grouping->count; other++) {
+		if (!fail_alike(group, other))
+			continue;
+		for (size_t i = 0; i < other->finding.failure_count; i++)
+			APPEND(finding->failures, finding->failure_count) =
+				other->finding.failures[i];
+		finding->failure_class = MIN(finding->failure_class, other->finding.failure_class);
+		other->finding.failure_count = 0;
+	}
+}
+
+static int compare_failures(const void *left, const void *right)
+{
+	const struct failure *a = left, *b = right;
+
+	if (a->result->level != b->result->level)
+		return a->result->level < b->result->level ? -1 : 1;
+	if (a->result != b->result)
+		return a->result < b->result ? -1 : 1;
+	if (a->order != b->order)
+		return a->order < b->order ? -1 : 1;
+	if (!a->miss || !b->miss)
+		return !a->miss - !b->miss;
+	return (a->miss > b->miss) - (a->miss < b->miss);
+}
+
+static struct finding completed(struct finding finding)
+{
+	qsort(finding.failures, finding.failure_count, sizeof(*finding.failures), compare_failures);
+	for (size_t i = 0; i < finding.failure_count; i++) {
+		const struct failure *failure = &finding.failures[i];
+
+		finding.case_count += !i || failure[-1].result != failure->result;
+		finding.file_count += !i || failure_file(failure - 1) != failure_file(failure);
+	}
+	return finding;
+}
+
+/* A finding without a class is no failure, and goes last. */
+static unsigned rank_of(const struct finding *finding)
+{
+	unsigned by_class = finding->failure_class ? finding->failure_class : CLASS_COUNT;
+
+	return finding->uncatalogued ? by_class : CLASS_COUNT + by_class;
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+
+	if (rank_of(a) != rank_of(b))
+		return rank_of(a) < rank_of(b) ? -1 : 1;
+	return compare_failures(a->failures, b->failures);
+}
+
+struct findings findings_of(const struct results *results)
+{
+	struct grouping grouping = { .results = results };
+	size_t run_subjects = count_run_subjects(results);
+	struct findings findings = { 0 };
+
+	/* Those that say the most come first, so that the others have a finding to join. */
+	for (int with_mistake = 1; with_mistake >= 0; with_mistake--)
+		for (enum level level = LEVEL_REAL; level < LEVEL_COUNT; level++)
+			add_files(&grouping, level, with_mistake);
+	for (size_t i = 0; i < grouping.count; i++) {
+		struct group *group = &grouping.groups[i];
+
+		if (is_shared_fault(&grouping, group, run_subjects))
+			take_alike(&grouping, group);
+		if (group->finding.failure_count)
+			APPEND(findings.list, findings.count) = completed(group->finding);
+		else
+			free(group->finding.failures);
+		free(group->examples);
+	}
+	free(grouping.groups);
+	if (findings.count)
+		qsort(findings.list, findings.count, sizeof(*findings.list), compare_findings);
+	return findings;
+}
+
+void findings_release(struct findings *findings)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		free(findings->list[i].failures);
+	free(findings->list);
+	*findings = (struct findings){ 0 };
+}
+
+bool finding_has_map(const struct finding *finding, const struct bit_map *map)
+{
+	for (size_t i = 0; i < finding->failure_count; i++) {
+		const struct failure *failure = &finding->failures[i];
+
+		if (!failure->miss || !failure->miss->mapped || failure->order != map->order)
+			continue;
+		for (size_t at = 0; at < map->wire_count; at++)
+			if (!strcmp(map->wires[at].field, failure->miss->field))
+				return true;
+	}
+	return false;
+}

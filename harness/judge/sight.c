@@ -1,0 +1,71 @@
+#include "harness/judge/sight.h"
+
+#include <stdlib.h>
+
+bool sight_has_compared(const struct sight *sight, const struct key *key)
+{
+	if (!sight->compared)
+		return false;
+	for_each_key(child, key)
+		if (sight_has_compared(sight, child))
+			return true;
+	return sight->compared[key->index];
+}
+
+static void list_unseen(const struct sight *sight, const struct key *parent, struct words *paths)
+{
+	for_each_key(key, parent) {
+		if (!selection_of(&sight->unseen, key))
+			continue;
+		if (key_is_field(key) || !sight_has_compared(sight, key))
+			words_add(paths, key->path);
+		else
+			list_unseen(sight, key, paths);
+	}
+}
+
+void sight_list_unseen(const struct sight *sight, struct words *paths)
+{
+	list_unseen(sight, key_root(), paths);
+}
+
+/* An omission of a line or an array stands for any number of the values inside it. */
+static bool twin_shows_more(const struct miss *omission, const struct sight *twin)
+{
+	const struct key *key = key_find(omission->field);
+
+	for (size_t i = 0; i < twin->omissions.count; i++) {
+		const struct miss *other = &twin->omissions.list[i];
+
+		if (path_covers(other->field, omission->field) &&
+		    (key_find(other->field) != key || other->count >= omission->count))
+			return false;
+	}
+	return sight_has_compared(twin, key);
+}
+
+void sight_hold_to_twin(struct sight *own, const struct sight *twin, struct file_result *file)
+{
+	for (size_t i = 0; i < own->omissions.count; i++) {
+		struct miss *omission = &own->omissions.list[i];
+
+		if (!twin_shows_more(omission, twin) || file_miss(file, omission->field))
+			continue;
+		APPEND(file->misses, file->miss_count) = *omission;
+		/* The twin is held to these omissions in its turn. */
+		*omission = (struct miss){ xstrdup(omission->field), .count = omission->count };
+		file->verdict = VERDICT_WRONG;
+		file->unshown = UNSHOWN_UNSTATED;
+		file->partly = false;
+		free(file->detail);
+		file->detail = NULL;
+	}
+}
+
+void sight_release(struct sight *sight)
+{
+	free(sight->compared);
+	selection_release(&sight->unseen);
+	misses_release(&sight->omissions);
+	*sight = (struct sight){ 0 };
+}
