@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
 BASE_FLAGS := -std=c11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(WARNINGS)
 
-HOST_PACKAGES := json-c libzstd libmd
+HOST_PACKAGES := libzstd libmd
 HOST_FLAGS = $(BASE_FLAGS) -pthread -DHAVE_ZSTD $(CPPFLAGS) $(CFLAGS)
 HOST_LIBS = $(shell $(PKG_CONFIG) --libs $(HOST_PACKAGES)) -pthread
 
@@ -31,12 +31,10 @@ library: $(LIBRARY)
 # The other files build on the macros of targets.mk.
 include mk/targets.mk $(filter-out mk/targets.mk,$(sort $(wildcard mk/*.mk)))
 
-# An older json-c lacks json_tokener_get_parse_end().
-LEAST_JSON_C := 0.14
 $(BUILD)/host/libraries-found:
-	@$(PKG_CONFIG) --print-errors --short-errors --exists 'json-c >= $(LEAST_JSON_C)' $(HOST_PACKAGES) || { \
-		echo "Building takes $(PKG_CONFIG) and the development files of json-c $(LEAST_JSON_C) or later," \
-			"libzstd and libmd.$(if $(LIKE_DEBIAN), Run 'make deps'.)" >&2; exit 69; }
+	@$(PKG_CONFIG) --print-errors --short-errors --exists $(HOST_PACKAGES) || { \
+		echo "Building takes $(PKG_CONFIG) and the development files of libzstd and libmd.$(if \
+			$(LIKE_DEBIAN), Run 'make deps'.)" >&2; exit 69; }
 	@mkdir -p $(@D)
 	@touch $@
 

@@ -20,7 +20,7 @@ test-foreign:
 		scripts/fetch-libraries $(call target_column,$(TARGET),3) $(FOREIGN)/sysroot; }
 	@$(MAKE) --no-print-directory test-emulated BUILD=$(FOREIGN) TARGETS=host HOST_STATIC= \
 		CC='$(FOREIGN_TRIPLE)-gcc --sysroot=$(FOREIGN)/sysroot' AR=$(FOREIGN_TRIPLE)-ar \
-		HOST_LIBS='-ljson-c -lzstd -lmd -pthread' TEST_EMULATOR=$(FOREIGN_EMULATOR)
+		HOST_LIBS='-lzstd -lmd -pthread' TEST_EMULATOR=$(FOREIGN_EMULATOR)
 
 # The half that runs with the foreign compiler as CC.
 .SECONDEXPANSION:

@@ -64,9 +64,8 @@ target_directory = $(call on_host,$(1),$(BUILD)/host,$(CROSS_OBJECTS)/$(1))
 target_library = $(call target_directory,$(1))/libportable.a
 target_files = $(foreach target,$(BUILT_TARGETS),$(BUILD)/targets/$(target)/$(1))
 
-# All that needs libc alone: only the listing's parser uses json-c.
-PORTABLE_SOURCES := $(filter-out generators/listing/parse.c generators/listing/lines.c %main.c,\
-	$(call sources_in,generators harness/dump))
+# What the decoders are made of. It needs libc alone.
+PORTABLE_SOURCES := $(filter-out %main.c,$(call sources_in,generators harness/dump))
 
 # TARGET, DIRECTORY, FLAGS
 define compile_rule

@@ -1,6 +1,5 @@
 /* Finds the objects in a file of JSON Lines; parse.c reads each. */
 #include "generators/listing/parse.h"
-#include "generators/listing/plain.h"
 
 static const char bom[] = "\xef\xbb\xbf";
 
@@ -9,11 +8,6 @@ struct splitter {
 	size_t line_number;
 	bool in_array;
 };
-
-static bool is_blank(uint8_t character)
-{
-	return character == ' ' || character == '\t' || character == '\r' || character == '\n';
-}
 
 static bool starts_with(struct span text, const char *prefix)
 {
@@ -24,9 +18,9 @@ struct span trim_line(struct span text)
 {
 	size_t start = starts_with(text, bom) ? strlen(bom) : 0;
 
-	while (text.size > start && is_blank(text.bytes[text.size - 1]))
+	while (text.size > start && is_json_blank(text.bytes[text.size - 1]))
 		text.size--;
-	while (start < text.size && is_blank(text.bytes[start]))
+	while (start < text.size && is_json_blank(text.bytes[start]))
 		start++;
 	return start ? (struct span){ text.bytes + start, text.size - start } : text;
 }
@@ -59,7 +53,7 @@ static bool find_object(struct splitter *splitter, bool *found, struct error *er
 			return true;
 		if (first == (splitter->in_array ? ']' : '['))
 			splitter->in_array = !splitter->in_array;
-		else if (!is_blank(first) && first != ',' && !starts_with(text, bom))
+		else if (!is_json_blank(first) && first != ',' && !starts_with(text, bom))
 			return refuse_stranger(text, error);
 		splitter->line_number += first == '\n';
 		input_skip(splitter->input, starts_with(text, bom) ? strlen(bom) : 1);
@@ -67,55 +61,42 @@ static bool find_object(struct splitter *splitter, bool *found, struct error *er
 	return false;
 }
 
-/* Reads on until the object ends, or the file does, or the limit is passed. */
-static struct value *peek_object(struct input *input, struct span *text, struct arena *arena,
-				 struct error *error)
-{
-	struct object_scan scan = { 0 };
-	struct value *object;
-
-	do {
-		if (!input_peek(input, scan.at + 1, text, error)) {
-			buffer_release(&scan.copy);
-			return NULL;
-		}
-	} while (text->size > scan.at && !scan_object(&scan, *text) && scan.at <= LINE_SIZE_LIMIT);
-	text->size = scan.at;
-	/* The object may be plain after all, and only have run past the end of what was read. */
-	object = parse_plain(text, arena);
-	if (!object)
-		return parse_scanned(&scan, arena, error);
-	buffer_release(&scan.copy);
-	return object;
-}
-
 static size_t count_newlines(struct span text)
 {
+	const uint8_t *end = text.bytes + text.size;
 	size_t count = 0;
 
-	for (size_t i = 0; i < text.size; i++)
-		count += text.bytes[i] == '\n';
+	for (const uint8_t *at = text.bytes; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+		count++;
 	return count;
 }
 
-/* Skips the object that it returns, and counts the newlines inside it. */
+/*
+ * Skips the object that it returns, and counts the newlines inside it. One that runs past what
+ * was read is parsed again with twice as much, which keeps the time linear.
+ */
 static struct value *read_object(struct input *input, struct arena *arena, size_t *newlines,
 				 struct error *error)
 {
-	struct value *object;
 	struct span text;
 
-	*newlines = 0;
-	if (!input_peek(input, 1, &text, error))
-		return NULL;
-	object = parse_plain(&text, arena);
-	if (!object) {
-		object = peek_object(input, &text, arena, error);
-		*newlines = object ? count_newlines(text) : 0;
+	for (size_t wanted = 1; input_peek(input, wanted, &text, error);
+	     wanted = MIN(2 * text.size, (size_t)LINE_SIZE_LIMIT + 1)) {
+		struct value *object;
+		bool cut_short;
+
+		arena_reset(arena);
+		object = parse_leading_object(&text, &cut_short, arena, error);
+		if (object) {
+			*newlines = count_newlines(text);
+			input_skip(input, text.size);
+			return object;
+		}
+		if (!cut_short || text.size < wanted)
+			break;
+		*error = (struct error){ 0 };
 	}
-	if (object)
-		input_skip(input, text.size);
-	return object;
+	return NULL;
 }
 
 static bool handle_objects(struct splitter *splitter, struct arena *arena, line_handler *handler,
@@ -129,7 +110,6 @@ static bool handle_objects(struct splitter *splitter, struct arena *arena, line_
 
 		if (!found)
 			return true;
-		arena_reset(arena);
 		line = read_object(splitter->input, arena, &newlines, error);
 		if (!line)
 			return false;

@@ -1,22 +1,35 @@
-/* JSON text to loose trees, through json-c. Foreign builds of the decoder leave this out. */
+/*
+ * Strict JSON to loose trees. A whole number of up to 64 bits is kept exactly, and any other
+ * number by its spelling.
+ */
 #ifndef GENERATORS_LISTING_PARSE_H
 #define GENERATORS_LISTING_PARSE_H
 
 #include "generators/base/input.h"
-#include "generators/listing/scan.h"
 #include "generators/listing/value.h"
 
 enum {
 	LINE_SIZE_LIMIT = 256 << 20,
-	/* In one line. json-c takes some 100 bytes for a value, and 800 for an object. */
-	VALUE_LIMIT = 1 << 23,
-	OBJECT_LIMIT = 1 << 19,
+	VALUE_LIMIT = 1 << 23, /* in one line */
+	NESTING_LIMIT = 32,
 };
 
-/* Exactly one JSON object. The message on failure gives the cause but no place. */
+static inline bool is_json_blank(uint8_t character)
+{
+	return character == ' ' || character == '\t' || character == '\r' || character == '\n';
+}
+
+/*
+ * Exactly one JSON object, of any number of lines, perhaps after a BOM. A message gives the cause,
+ * and the line and column within the object.
+ */
 struct value *parse_object(struct span text, struct arena *arena, struct error *error);
-/* The same for an object that has been scanned. It releases the scan. */
-struct value *parse_scanned(struct object_scan *scan, struct arena *arena, struct error *error);
+/*
+ * The object whose '{' starts the text, which is then cut to it. After a failure, `cut_short`
+ * says whether more text might make it valid.
+ */
+struct value *parse_leading_object(struct span *text, bool *cut_short, struct arena *arena,
+				   struct error *error);
 
 /* The text without a leading BOM or the white space around it. */
 struct span trim_line(struct span text);

@@ -51,6 +51,7 @@ struct value *value_add_copy(struct arena *arena, struct value *parent, const ch
 	copy->place = original->place;
 	copy->negative = original->negative;
 	copy->is_boolean = original->is_boolean;
+	copy->unquoted = original->unquoted;
 	copy->odd_key = original->odd_key;
 	for_each_value(child, original)
 		value_add_copy(arena, copy, child->key, child);
@@ -100,7 +101,8 @@ const char *value_string_of(const struct value *object, const char *key)
 {
 	const struct value *member = value_member(object, key);
 
-	if (!value_is(member, VALUE_TEXT) || memchr(member->span.bytes, 0, member->span.size))
+	if (!value_is(member, VALUE_TEXT) || member->unquoted ||
+	    memchr(member->span.bytes, 0, member->span.size))
 		return NULL;
 	return (const char *)member->span.bytes;
 }
@@ -142,7 +144,7 @@ bool value_to_bytes(const struct value *value, struct arena *arena, struct span 
 		*bytes = value->span;
 		return true;
 	}
-	if (!value_is(value, VALUE_TEXT) || value->span.size % 2)
+	if (!value_is(value, VALUE_TEXT) || value->unquoted || value->span.size % 2)
 		return false;
 	decoded = arena_take(arena, value->span.size / 2);
 	for (size_t i = 0; i < value->span.size / 2; i++) {
@@ -162,5 +164,5 @@ bool value_to_text(const struct value *value, struct arena *arena, struct span *
 	if (!value_is(value, VALUE_TEXT))
 		return value_to_bytes(value_member(value, "hex"), arena, text);
 	*text = value->span;
-	return true;
+	return !value->unquoted;
 }

@@ -47,6 +47,7 @@ struct value {
 	uint8_t type;	 /* enum value_type */
 	bool negative;	 /* a loose number is minus `number` */
 	bool is_boolean; /* a loose number that was typed as true or false */
+	bool unquoted;	 /* text that is a number's spelling: it has a fraction, or is too wide */
 	bool odd_key;	 /* parsed, and not fit to print without escapes */
 	bool used;	 /* the writer found a field for it */
 };

@@ -91,7 +91,7 @@ if have_command dpkg-shlibdeps; then
 	assert_status 0
 	deb=$stdout
 	assert_equal "$(dpkg-deb --field "$deb" Version)" "$version"
-	assert_contains "$(dpkg-deb --field "$deb" Depends)" libjson-c
+	assert_contains "$(dpkg-deb --field "$deb" Depends)" libzstd
 	assert_equal "$(dpkg-deb --contents "$deb" | awk '{ print $2 }' | uniq)" root/root
 	dpkg-deb --raw-extract "$deb" "$SCRATCH/deb"
 	assert env -C "$SCRATCH/deb" md5sum --quiet --check DEBIAN/md5sums

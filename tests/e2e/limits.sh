@@ -50,10 +50,9 @@ double() {
 	done
 }
 
-check "a listing's nesting, values and objects"
+check "a listing's nesting and values"
 gen_refuses "nested more than 32 deep" 32 < <(echo '{"kind":' && yes '[')
-gen_refuses "limit of 8388608 values" 160 < <(echo '{"a":[' && repeat 1100000 0,0,0,0,0,0,0,0, && echo '0]}')
-gen_refuses "524288 objects" 32 < <(echo '{"a":[' && repeat 600000 '{},' && echo '0]}')
+gen_refuses "limit of 8388608 values" 600 < <(echo '{"a":[' && repeat 1100000 0,0,0,0,0,0,0,0, && echo '0]}')
 
 check "a line that was not closed is blamed at once, however much follows"
 for line in '{"kind":"sample"' '{"kind":"sample",' '{"kind":"sample","callchain":[1,'; do

@@ -52,12 +52,10 @@ compiler "$SCRATCH/my-gcc" /opt/libc.a
 bare_make --dry-run CROSS_COMPILE_ppc="$SCRATCH/my-" "$SCRATCH/build/targets/ppc/perfconform-dump"
 assert_matches "$stdout" "^$SCRATCH/my-gcc .*-static"
 
-check "a json-c that is too old stops the build before it starts"
-mkdir "$SCRATCH/old"
-printf 'Name: json-c\nDescription: old\nVersion: 0.13.1\n' >"$SCRATCH/old/json-c.pc"
-run env -u MAKEFLAGS PKG_CONFIG_PATH="$SCRATCH/old" make BUILD="$SCRATCH/build" TARGETS=host
+check "a missing library stops the build before it starts"
+run env -u MAKEFLAGS PKG_CONFIG_LIBDIR="$SCRATCH" make BUILD="$SCRATCH/build" TARGETS=host
 assert_status 2
-assert_contains "$stderr" "json-c 0.14 or later"
+assert_contains "$stderr" "the development files of libzstd and libmd"
 assert_lacks "$stdout" " -c "
 
 check "an unknown target is refused"

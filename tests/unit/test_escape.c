@@ -55,7 +55,7 @@ TEST(a_fence_is_longer_than_any_inside)
 	assert_escapes(add_markdown_block, "````\n\r", "`````text\n````\n\\x0d\n`````\n");
 }
 
-TEST(json_c_reads_back_any_two_bytes_as_their_printable_form)
+TEST(our_reader_reads_back_any_two_bytes_as_their_printable_form)
 {
 	struct buffer json = { 0 }, expected = { 0 };
 	struct error error = { 0 };
@@ -91,7 +91,7 @@ int main(void)
 		cmocka_unit_test(tap_has_no_directive_and_no_second_line),
 		cmocka_unit_test(a_code_span_outlasts_its_backticks_and_stays_in_its_cell),
 		cmocka_unit_test(a_fence_is_longer_than_any_inside),
-		cmocka_unit_test(json_c_reads_back_any_two_bytes_as_their_printable_form),
+		cmocka_unit_test(our_reader_reads_back_any_two_bytes_as_their_printable_form),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
