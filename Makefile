@@ -1,8 +1,9 @@
-# `make` builds build/perfconform. Each file in mk/ adds one group of targets.
+# `make` builds build/perfconform, and `make help` lists the other targets.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+JOBS ?= $(shell nproc)
 
 # CI sets WERROR=1. A newer compiler's warning should not stop a user's build.
 WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
@@ -21,15 +22,61 @@ LIBRARY_SOURCES := $(filter-out %main.c harness/decoders/faulty/% suite/recordin
 objects_of = $(patsubst %.c,$(BUILD)/host/%.o,$(1))
 LIBRARY := $(BUILD)/libperfconform.a
 
-.PHONY: all library clean
+define compile
+@mkdir -p $(@D)
+$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
+endef
+link = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) -o $@
+
+# $(call program,NAME,SOURCES) links $(BUILD)/NAME with the library.
+program = $(eval PROGRAMS += $(BUILD)/$(1)) \
+	$(eval $(BUILD)/$(1): $(call objects_of,$(2)) $(LIBRARY) ; $$(link))
+
+# $(call embed_text,NAME,FILES[,DIRECTORY]) joins the files into the library's string NAME. With
+# the directory as a prerequisite, removing a file is noticed too.
+embed_text = $(eval GENERATED += $(1)) $(eval $(BUILD)/generated/$(1).c: $(2) $(3))
+
+.PHONY: all library clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/perfconform
-library: $(LIBRARY)
+all: $(BUILD)/perfconform ## the program, the decoders for each of TARGETS, and the man pages
+library: $(LIBRARY) ## the static library that the programs share
 
-# The other files build on the macros of targets.mk.
-include mk/targets.mk $(filter-out mk/targets.mk,$(sort $(wildcard mk/*.mk)))
+clean: ## remove the build directory
+	rm -rf $(BUILD)
+
+help: ## this list
+	@awk -F ':.*## ' 'FNR == 1 && NR > 1 { print "\n" substr($$0, 3) } \
+		/^[a-z].*:.*## / { printf "  %-18s%s\n", $$1, $$2 }' $(filter Makefile mk/%,$(MAKEFILE_LIST))
+
+$(call program,perfconform,harness/cli/main.c)
+
+# perf's defects come first, on the page and when rules are tried.
+PERF_CATALOGUE := suite/catalogue/perf.jsonl
+CATALOGUE_FILES := $(PERF_CATALOGUE) $(filter-out $(PERF_CATALOGUE),$(sort $(wildcard suite/catalogue/*.jsonl)))
+PAGE := harness/report/page
+PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,model parts terms bits matrix findings views compare history main)
+
+$(call embed_text,catalogue_text,$(CATALOGUE_FILES),suite/catalogue/.)
+$(call embed_text,page_script,$(PAGE_SCRIPTS))
+$(call embed_text,page_style,$(PAGE)/page.css)
+$(call embed_text,perf_fields_script,harness/decoders/perf/fields_script.py)
+
+# A browser drops carriage returns before it checks the hash of the page's script.
+$(GENERATED:%=$(BUILD)/generated/%.c): $(BUILD)/generated/%.c: scripts/embed
+	@mkdir -p $(@D)
+	@cat $(filter-out scripts/embed %/.,$^) | tr -d '\r' | scripts/embed $* >$@
+
+# Adding a case is adding a file to suite/cases/AREA/.
+CASE_FILES := $(sort $(wildcard suite/cases/*/*.jsonl suite/cases/*/*.c)) \
+	$(sort $(shell find suite/cases -type f -path '*/perf.data*')) \
+	$(sort $(wildcard suite/cases/*.[ch] suite/cases/*/*.h corpus/SHA256SUMS))
+GENERATED += case_index
+
+$(BUILD)/generated/case_index.c: scripts/index-cases scripts/embed $(CASE_FILES) $(wildcard suite/cases/*/.)
+	@mkdir -p $(@D)
+	@scripts/index-cases $(CASE_FILES) >$@
 
 $(BUILD)/host/libraries-found:
 	@$(PKG_CONFIG) --print-errors --short-errors --exists $(HOST_PACKAGES) || { \
@@ -39,17 +86,16 @@ $(BUILD)/host/libraries-found:
 	@touch $@
 
 $(BUILD)/host/%.o: %.c | $(BUILD)/host/libraries-found
-	@mkdir -p $(@D)
-	$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
+	$(compile)
 
-$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(GENERATED_OBJECTS)
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
+	$(compile)
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(GENERATED:%=$(BUILD)/generated/%.o)
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/perfconform: $(call objects_of,harness/cli/main.c) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) -o $@
-
-clean:
-	rm -rf $(BUILD)
+# Each of these uses what those before it define.
+include mk/targets.mk mk/release.mk mk/evidence.mk mk/test.mk mk/lint.mk
 
 -include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)

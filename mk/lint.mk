@@ -1,24 +1,29 @@
-# `make lint` runs every linter, side by side. `make lint FILES='a.c b.sh'` narrows
-# the linters of C and shell to those files, and `make format` rewrites the C.
-#
-# Another file adds a linter with `lint-all: lint-NAME`.
+# Linters
 
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 SHELLCHECK ?= shellcheck
+FLAKE8 ?= flake8
+MYPY ?= mypy
+TSC ?= tsc
+ESLINT ?= eslint
 
 FILES ?= $(sort $(shell find .ci generators harness scripts suite tests -type f 2>/dev/null))
 C_FILES = $(filter %.c %.h,$(FILES))
 SHELL_FILES = $(sort $(filter %.sh %.bash,$(FILES)) \
 	$(shell awk 'FNR == 1 && /^.!.*[ \/](ba)?sh$$/ { print FILENAME } { nextfile }' $(FILES)))
+# $(call named_or,PATTERN,DEFAULT): what FILES on the command line has of one kind, or the default.
+named_or = $(if $(filter command line,$(origin FILES)),$(filter $(1),$(FILES)),$(2))
+PYTHON_FILES = $(call named_or,%.py,$(wildcard examples/*.py harness/decoders/*/*.py tests/*/*.py))
 
-.PHONY: lint lint-all lint-layers lint-format lint-tidy lint-shell format
+LINTERS := lint-layers lint-format lint-shell lint-tidy lint-python lint-page
+.PHONY: lint lint-all $(LINTERS) lint-rust format
 
-lint:
+lint: ## every linter, side by side; FILES='a.c b.sh' chooses files
 	@$(MAKE) --no-print-directory --keep-going --output-sync \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) lint-all
 
-lint-all: lint-layers lint-format lint-shell lint-tidy
+lint-all: $(LINTERS) $(if $(call named_or,%.rs,all),lint-rust)
 
 lint-layers:
 	@scripts/check-layers $(C_FILES)
@@ -39,5 +44,22 @@ $(BUILD)/tidy/%.ok: % .clang-tidy
 	@$(CC) $(BASE_FLAGS) -DHAVE_ZSTD $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	@touch $@
 
-format:
+# The kernel's headers, which the test PMU needs, are in the cache if they are anywhere.
+$(BUILD)/tidy/suite/recordings/guest/kernel/test_pmu.c.ok: ;
+
+lint-python:
+	@$(if $(PYTHON_FILES),$(FLAKE8) --max-line-length 100 $(PYTHON_FILES))
+	@$(if $(PYTHON_FILES),$(MYPY) --strict --no-error-summary --cache-dir $(BUILD)/mypy $(PYTHON_FILES))
+
+# Only Debian's own Node.js knows where Debian keeps eslint's modules.
+lint-page:
+	@$(TSC) --project $(PAGE)
+	@cat $(PAGE_SCRIPTS) | NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs \
+		$(ESLINT) --format unix --stdin --stdin-filename $(PAGE)/joined.js
+
+lint-rust:
+	$(call driver_cargo,clippy,-- -D warnings)
+	@$(RUST_BIN)/rustfmt --edition 2021 --check $(DRIVER_SOURCE)/src/main.rs
+
+format: ## rewrite the C as clang-format wants it
 	@$(CLANG_FORMAT) -i $(C_FILES)

@@ -1,9 +1,10 @@
-# Builds $(BUILD)/targets/<target>/NAME for the host and for each of TARGETS that has a
-# cross compiler. The targets are the rows of harness/process/targets.def.
+# Decoders, for the host and for other machines
 #
-#   $(call target_program,NAME,SOURCES[,FLAGS[,TARGETS]])   static, with the portable library
-#   $(call target_plugin,NAME,SOURCES[,FLAGS[,TARGETS]])    a shared object, on its own
-#   $(call target_files,NAME)                               its paths, on each of BUILT_TARGETS
+# They go to $(BUILD)/targets/<target>/, for the host and for each of TARGETS that has a cross
+# compiler. The targets are the rows of harness/process/targets.def.
+#
+#   $(call target_program,NAME,SOURCES[,FLAGS])   static, with the portable library
+#   $(call target_files,NAME)                     its paths, on each of BUILT_TARGETS
 #
 # A cross compiler is looked for in PATH under any vendor's name, such as s390x-ibm-linux-gnu-gcc.
 # CROSS_COMPILE_<target>=PREFIX names one.
@@ -90,19 +91,26 @@ $(BUILD)/targets/$(1)/$(2): $(patsubst %.c,$(call target_directory,$(1))/$(2)/%.
 	$$(call target_cc,$(1)) $(5) $$^ $(if $(6),$(call target_libs,$(1))) -o $$@
 endef
 
-chosen_targets = $(filter $(or $(1),%),$(BUILT_TARGETS))
-target_program = $(foreach target,$(call chosen_targets,$(4)),$(eval $(call link_rule,$(target),$(1),\
+target_program = $(foreach target,$(BUILT_TARGETS),$(eval $(call link_rule,$(target),$(1),\
 	$(2),$(3),$$(call target_link_flags,$(target)),$(call target_library,$(target)))))
-# The program that loads a plug-in is not ours, and has no sanitizer's runtime.
-target_plugin = $(foreach target,$(call chosen_targets,$(4)),$(eval $(call link_rule,$(target),$(1),\
-	$(2),-fPIC -fno-sanitize=all $(3),-shared $$(call on_host,$(target),$$(LDFLAGS)))))
 
 $(foreach target,$(CROSS_TARGETS),\
 	$(eval $(call compile_rule,$(target),$(call target_directory,$(target)))))
 $(foreach target,$(BUILT_TARGETS),$(eval $(call library_rule,$(target))))
 
 $(call target_program,perfconform-dump,harness/dump/main.c)
-all: $(call target_files,perfconform-dump)
+$(call target_program,perfconform-faulty,$(call sources_in,harness/decoders/faulty))
+all: $(call target_files,perfconform-dump) $(call target_files,perfconform-faulty)
+
+# The plug-in through which perf shows what it does not print. It is built for every machine that
+# has a cross compiler here, beyond TARGETS too. The perf that loads it has no sanitizer's runtime.
+PLUGIN := perfconform-dlfilter.so
+PLUGIN_TARGETS := $(BUILT_TARGETS) $(foreach target,$(filter-out $(BUILT_TARGETS),$(KNOWN_TARGETS)),\
+	$(if $(filter /usr/$(call target_triple,$(target))/%,\
+		$(realpath $(call finds_library,$(call target_triple,$(target))-gcc,libc.so))),$(target)))
+$(foreach target,$(PLUGIN_TARGETS),$(eval $(call link_rule,$(target),$(PLUGIN),\
+	harness/decoders/perf/plugin_main.c,-fPIC -fno-sanitize=all,-shared $$(call on_host,$(target),$$(LDFLAGS)))))
+all: $(PLUGIN_TARGETS:%=$(BUILD)/targets/%/$(PLUGIN))
 
 # Debian and its derivatives have this file, and the same names for these packages.
 LIKE_DEBIAN ?= $(wildcard /etc/debian_version)
@@ -113,9 +121,44 @@ PACKAGE_ADVICE = "Run 'make deps', or install:" \
 	"$(foreach target,$(MISSING_TARGETS),$(call target_packages,$(target)))"
 PREFIX_ADVICE = "Put one that has a static libc in PATH, or name it:" \
 	"$(MISSING_TARGETS:%=CROSS_COMPILE_%=PREFIX)"
-.PHONY: missing-targets
+.PHONY: missing-targets linux-perf-data
 all: $(if $(MISSING_TARGETS),missing-targets)
 missing-targets:
 	@echo "No cross compiler for $(MISSING_TARGETS), so nothing is built to run there." \
 		$(if $(LIKE_DEBIAN),$(PACKAGE_ADVICE),$(PREFIX_ADVICE)) >&2
 	@$(if $(filter file,$(origin TARGETS)),,exit 69)
+
+# The Rust driver is built offline, against the crate that Debian packages. For another version,
+# CRATES names a directory of crates in the same form, and RUST_BIN a toolchain new enough for them.
+CRATES ?= /usr/share/cargo/registry
+# Not from PATH, where rustup's toolchain would come before the one that these crates are tested with.
+RUST_BIN ?= /usr/bin
+
+DRIVER_SOURCE := harness/decoders/linux-perf-data/driver
+DRIVER := $(BUILD)/targets/$(HOST_TARGET)/perfconform-linux-perf-data
+DRIVER_CRATE = $(lastword $(shell printf '%s\n' $(wildcard $(CRATES)/linux-perf-data-[0-9]*) | sort -V))
+
+# $(call crates_have,TEXT,FEATURE): the driver's feature, if the crates have what it needs.
+crates_have = $(shell grep -rqsF '$(1)' $(DRIVER_CRATE)/src $(CRATES)/linux-perf-event-reader-*/src \
+	&& echo $(2))
+
+# $(call driver_cargo,COMMAND,ARGUMENTS): runs cargo on a fresh copy of the driver.
+define driver_cargo
+@test -n '$(DRIVER_CRATE)' -a -x '$(RUST_BIN)/cargo' || { echo "No linux-perf-data in $(CRATES)," \
+	"or no cargo in $(RUST_BIN): run scripts/deps rust" >&2; exit 69; }
+@mkdir -p $(BUILD)/rust/$(1) && cd $(BUILD)/rust/$(1) && rm -rf src Cargo.lock
+@cp -pR $(DRIVER_SOURCE)/Cargo.toml $(DRIVER_SOURCE)/src $(BUILD)/rust/$(1)
+@printf '[source.crates-io]\nreplace-with = "local"\n[source.local]\ndirectory = "%s"\n' \
+	'$(abspath $(CRATES))' >$(BUILD)/rust/$(1)/config.toml
+@cd $(BUILD)/rust/$(1) && PATH='$(abspath $(RUST_BIN))':"$$PATH" CARGO_HOME="$$PWD" MAKEFLAGS= \
+	CRATE_VERSION=$(patsubst linux-perf-data-%,%,$(notdir $(DRIVER_CRATE))) \
+	cargo $(1) --offline --quiet --target-dir ../target \
+	--features '$(call crates_have,fn parse_pipe,pipe) $(call crates_have,pub intr_regs:,intr-regs)' $(2)
+endef
+
+# Cargo knows what is out of date. Overflow wraps, as it does in the release builds that people run.
+linux-perf-data lint-rust: export CARGO_PROFILE_DEV_OVERFLOW_CHECKS = false
+linux-perf-data lint-rust: export CARGO_PROFILE_DEV_DEBUG = 0
+linux-perf-data: ## the program behind `run --decoder linux-perf-data`
+	$(call driver_cargo,build)
+	@install -D $(BUILD)/rust/target/debug/$(notdir $(DRIVER)) $(DRIVER)

@@ -6,9 +6,9 @@
 #include "generators/base/staging.h"
 #include "generators/listing/names.h"
 #include "generators/reader.h"
-#include "suite/code.h"
+#include "suite/history/since.h"
 #include "suite/original.h"
-#include "suite/since.h"
+#include "suite/programs/code.h"
 
 static const char *const expectation_names[] = {
 	[EXPECT_VALUES] = "values",

@@ -75,7 +75,7 @@ typedef void line_visitor(void *context, const struct value *line);
 /* Visits the exact lines of its files. A listing is generated in a temporary directory for that. */
 bool case_visit_lines(const struct loaded_case *loaded, line_visitor *visit, void *context,
 		      struct error *error);
-/* The first Linux release that can write its content, as in suite/since.h. */
+/* The first Linux release that can write its content, as in suite/history/since.h. */
 bool case_since(const struct loaded_case *loaded, unsigned *since, struct error *error);
 
 /* Like generate(), but a twin that a real kernel recorded gets the bytes of that recording. */

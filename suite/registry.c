@@ -114,7 +114,7 @@ static unsigned edition_of(const char *name)
 	} released[] = {
 #define RELEASED(edition, name, checksum) { edition, name },
 #define CORRECTED(name, checksum, reason)
-#include "suite/released_cases.def"
+#include "suite/history/released_cases.def"
 #undef RELEASED
 #undef CORRECTED
 	};

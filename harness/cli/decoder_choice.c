@@ -9,7 +9,7 @@
 #include "generators/base/suggest.h"
 #include "generators/base/text.h"
 #include "harness/cli/shows.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 static const struct limits default_limits = {
 	.seconds = 10,

@@ -4,7 +4,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/judge/trial.h"
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 /* A command embeds this in its settings. All zero is the defaults. */
 struct decoder_choice {

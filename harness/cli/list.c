@@ -4,7 +4,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/terminal.h"
 #include "harness/explain/describe.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 enum {
 	DETAIL_INDENT = 4,

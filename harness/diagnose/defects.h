@@ -6,7 +6,7 @@
 #define HARNESS_DIAGNOSE_DEFECTS_H
 
 #include "harness/results/results.h"
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 /*
  * Names the failures of each result whose case is among `cases`. The others, such as those of a

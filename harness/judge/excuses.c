@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 void set_not_shown(struct file_result *file, enum unshown why, char *detail)
 {

@@ -6,7 +6,7 @@
 
 #include "harness/judge/judge.h"
 #include "harness/judge/transcript.h"
-#include "suite/condition.h"
+#include "suite/catalogue/condition.h"
 
 struct trial;
 

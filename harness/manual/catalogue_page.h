@@ -3,7 +3,7 @@
 #define HARNESS_MANUAL_CATALOGUE_PAGE_H
 
 #include "harness/store/baseline.h"
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 /* One decoder of the matrix. */
 struct build {

@@ -11,7 +11,7 @@ enum {
 	MOST_RUNS_COMPARED = 32
 };
 
-/* mk/page.mk makes these. */
+/* The Makefile embeds these. */
 extern const unsigned char page_script[], page_style[];
 
 static void add_permission(struct buffer *out, const char *directive, const unsigned char *text)

@@ -6,7 +6,7 @@
 #include "harness/report/report.h"
 #include "harness/store/schema.h"
 #include "harness/version.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 static void add_value(struct buffer *out, const struct member *member, const void *object);
 

@@ -202,7 +202,8 @@ struct case_result {
 	bool damaged;	    /* such cases are counted apart */
 	unsigned edition;   /* 0 if it is not one of the suite's */
 	enum level level;
-	unsigned since; /* as in suite/since.h; it is worked out only for a case that fails */
+	unsigned since; /* as in suite/history/since.h; it is worked out only for a case that fails
+			 */
 	unsigned circumstances; /* a bit for each enum circumstance */
 	struct file_result files[ORDER_COUNT];
 };

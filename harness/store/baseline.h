@@ -4,7 +4,7 @@
 
 #include "generators/base/input.h"
 #include "harness/store/baseline_ranges.h"
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 enum {
 	BASELINE_VERSION = 3

@@ -17,7 +17,7 @@ enum {
 enum member_type {
 	MEMBER_STRING,	/* char * */
 	MEMBER_WORDS,	/* struct words */
-	MEMBER_RELEASE, /* unsigned, as in suite/since.h */
+	MEMBER_RELEASE, /* unsigned, as in suite/history/since.h */
 	MEMBER_FLAG,	/* bool */
 	MEMBER_NUMBER,	/* unsigned, of any size */
 	MEMBER_HEX,	/* the same, as a string: jq would round a wide number */

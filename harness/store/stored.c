@@ -7,7 +7,7 @@
 #include "generators/listing/parse.h"
 #include "generators/listing/print.h"
 #include "harness/store/schema.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 struct report_reader {
 	struct stored *stored;

@@ -3,7 +3,7 @@
 #define HARNESS_STORE_STORED_H
 
 #include "harness/results/results.h"
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 /* All zero is empty. */
 struct stored {

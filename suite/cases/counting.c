@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 enum {
 	PID = 4242424,

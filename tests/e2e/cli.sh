@@ -6,7 +6,7 @@ mapfile -t commands < <("$PERFCONFORM" --help | sed -n '/^Commands:/,/^$/s/^  \(
 
 check "--version is the one that make knows"
 run "$PERFCONFORM" --version
-assert_equal "$stdout" "perfconform $(MAKEFLAGS='' make -sf mk/version.mk version)"
+assert_equal "$stdout" "perfconform $(MAKEFLAGS='' make -s version)"
 assert_matches "$stdout" '^perfconform [0-9]+\.[0-9]+\.[0-9]+$'
 
 check "each command has help with an example, and a man page with its options"

@@ -13,7 +13,7 @@ static const struct released_case {
 } released_cases[] = {
 #define RELEASED(edition, name, checksum) { name, checksum, NULL },
 #define CORRECTED(name, checksum, reason) { name, checksum, reason },
-#include "suite/released_cases.def"
+#include "suite/history/released_cases.def"
 #undef RELEASED
 };
 
@@ -64,9 +64,10 @@ static void check_case(const struct released_case *released)
 	case_release(&loaded);
 	checksum[CHECKSUM_DIGITS] = '\0';
 	if (strcmp(checksum, released->checksum) != 0)
-		fail_msg("the bytes of %s have changed. If they were wrong, add to "
-			 "suite/released_cases.def: CORRECTED(\"%s\", \"%s\", \"the reason\")",
-			 released->name, released->name, checksum);
+		fail_msg(
+			"the bytes of %s have changed. If they were wrong, add to "
+			"suite/history/released_cases.def: CORRECTED(\"%s\", \"%s\", \"the reason\")",
+			released->name, released->name, checksum);
 }
 
 static bool is_corrected_later(size_t row)

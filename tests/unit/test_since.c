@@ -7,7 +7,7 @@
 #include "generators/format/layouts.h"
 #include "generators/listing/parse.h"
 #include "suite/case.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 static void assert_release(unsigned release, const char *expected, const char *subject)
 {

@@ -12,7 +12,7 @@
 #include "generators/generator.h"
 #include "generators/listing/parse.h"
 #include "harness/decoders/scan.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 enum {
 	LONGEST_CAPTURE = 16 << 20,

@@ -2,7 +2,7 @@
 #include "generators/listing/parse.h"
 #include "harness/decoders/profile/profile.h"
 #include "harness/decoders/scan.h"
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 /* A line with a number, and then that many lines of one form. */
 struct section {

@@ -1,7 +1,7 @@
 /*
  * The tools that turn branch stacks into profiles. They write sums and no samples, so each
  * adapter gives the judge one "profile" line (see decoder.h), and only on recordings of the
- * program "loops" of suite/code.h.
+ * program "loops" of suite/programs/code.h.
  */
 #ifndef HARNESS_DECODERS_PROFILE_PROFILE_H
 #define HARNESS_DECODERS_PROFILE_PROFILE_H

@@ -6,7 +6,7 @@
 
 #include "generators/format/abi.h"
 #include "harness/decoders/profile/profile.h"
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 static bool maps_loops(const struct value *mapping)
 {

@@ -7,7 +7,7 @@
 #include "harness/decoders/profile/profile.h"
 #include "harness/decoders/provide_perf.h"
 #include "harness/decoders/scan.h"
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 #define OUTPUT "profile.txt"
 #define EDGES "sample.branches.from,sample.branches.to"

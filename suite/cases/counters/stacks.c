@@ -1,6 +1,6 @@
 /* Where the counter words are in a sample, and which events they belong to. */
 #include "suite/cases/counting.h"
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 enum {
 	/* As many entries as a record of 65,528 bytes holds beside the usual fields and a sentinel.

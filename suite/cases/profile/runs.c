@@ -3,7 +3,7 @@
  * comm, an MMAP2, and branch stacks that the program could really have produced.
  */
 #include "suite/cases/counting.h"
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 enum {
 	PID = 4343434,

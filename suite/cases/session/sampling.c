@@ -3,7 +3,7 @@
  * cache line says nothing of the lone, far-flung values that the other cases have.
  */
 #include "suite/cases/counting.h"
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 enum {
 	/* That of add_code_mapping(). */

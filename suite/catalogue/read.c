@@ -5,7 +5,7 @@
 #include "generators/base/text.h"
 #include "generators/listing/names.h"
 #include "generators/listing/parse.h"
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 enum {
 	CATALOGUE_VERSION = 1 /* of a file that states none, too */

@@ -1,4 +1,4 @@
-#include "suite/catalogue.h"
+#include "suite/catalogue/catalogue.h"
 
 #include <stdlib.h>
 

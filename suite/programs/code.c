@@ -1,4 +1,4 @@
-#include "suite/code.h"
+#include "suite/programs/code.h"
 
 #include <elf.h>
 

@@ -2,8 +2,8 @@
  * A condition on what a file holds, such as "file.order=be !file.form.mode=pipe attr.size>112".
  * Catalogues, --unsupported and reports all use this one language: see docs/catalogues.md.
  */
-#ifndef SUITE_CONDITION_H
-#define SUITE_CONDITION_H
+#ifndef SUITE_CATALOGUE_CONDITION_H
+#define SUITE_CATALOGUE_CONDITION_H
 
 #include "suite/case.h"
 

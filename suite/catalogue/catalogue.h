@@ -2,13 +2,13 @@
  * The known defects of real decoders. They are data, in suite/catalogue/, and the build puts
  * them into the program. docs/catalogues.md gives the format, which users may write too.
  */
-#ifndef SUITE_CATALOGUE_H
-#define SUITE_CATALOGUE_H
+#ifndef SUITE_CATALOGUE_CATALOGUE_H
+#define SUITE_CATALOGUE_CATALOGUE_H
 
 #include <regex.h>
 
 #include "generators/base/words.h"
-#include "suite/condition.h"
+#include "suite/catalogue/condition.h"
 
 /* One way in which a defect shows. A list has commas between its globs, and NULL fits anything. */
 struct defect_rule {

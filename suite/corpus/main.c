@@ -10,7 +10,7 @@
 #include "generators/base/output.h"
 #include "generators/listing/print.h"
 #include "suite/case.h"
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 enum {
 	MANIFEST_VERSION = 1

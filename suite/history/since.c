@@ -1,4 +1,4 @@
-#include "suite/since.h"
+#include "suite/history/since.h"
 
 #include <ctype.h>
 #include <pthread.h>
@@ -26,7 +26,7 @@ static const struct row {
 #define BITS(path, mask, release) { path, mask, 1, UINT64_MAX, release, NULL },
 #define RANGE(path, least, most, release) { path, UINT64_MAX, least, most, release, NULL },
 #define PREFIX(path, prefix, release) { path, 0, 0, 0, release, prefix },
-#include "suite/since.def"
+#include "suite/history/since.def"
 };
 
 /* The rows of one key. A sweep has a million values, so they are not searched for each. */

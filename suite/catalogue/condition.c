@@ -1,4 +1,4 @@
-#include "suite/condition.h"
+#include "suite/catalogue/condition.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Two tiny x86-64 programs for branches to point into. Each is one function, "blocks". */
-#ifndef SUITE_CODE_H
-#define SUITE_CODE_H
+#ifndef SUITE_PROGRAMS_CODE_H
+#define SUITE_PROGRAMS_CODE_H
 
 #include "generators/base/buffer.h"
 

@@ -2,8 +2,8 @@
  * The first Linux release whose kernel and perf can write some content. A release is
  * major * 1000 + minor, so all of 2.6.x is one, and later releases are greater numbers.
  */
-#ifndef SUITE_SINCE_H
-#define SUITE_SINCE_H
+#ifndef SUITE_HISTORY_SINCE_H
+#define SUITE_HISTORY_SINCE_H
 
 #include <limits.h>
 
