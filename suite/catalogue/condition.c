@@ -7,7 +7,7 @@
 #include "generators/listing/names.h"
 #include "generators/listing/number.h"
 
-static const char order_path[] = "file.order", form_path[] = "file.form.";
+static const char order_path[] = "file.order";
 
 bool glob_list_matches(const char *globs, const char *name)
 {
@@ -24,10 +24,23 @@ bool glob_list_matches(const char *globs, const char *name)
 	return matches;
 }
 
+/* Steps over `name` and a dot at the start of the path. Returns NULL if it starts otherwise. */
+static const char *path_after(const char *path, const char *name)
+{
+	size_t length = name ? strlen(name) : 0;
+
+	if (!name || strncmp(path, name, length) != 0 || (path[length] && path[length] != '.'))
+		return NULL;
+	return path + length + (path[length] == '.');
+}
+
 static bool is_known_path(const char *path)
 {
-	if (!strncmp(path, form_path, strlen(form_path)))
-		return find_name(form_keys, path + strlen(form_path)) >= 0;
+	const char *rest = path_after(path, "file.form");
+
+	for (size_t i = 0; rest && form_keys[i]; i++)
+		if (path_after(rest, form_keys[i]))
+			return true;
 	return key_find(path) || !strcmp(path, order_path);
 }
 
@@ -100,16 +113,6 @@ static bool satisfies(const struct content_test *test, const struct value *value
 	return test->relation == '>' ? value->number > test->number : value->number == test->number;
 }
 
-/* Steps over `name` and a dot at the start of the path. Returns NULL if it starts otherwise. */
-static const char *path_after(const char *path, const char *name)
-{
-	size_t length = name ? strlen(name) : 0;
-
-	if (!name || strncmp(path, name, length) != 0 || (path[length] && path[length] != '.'))
-		return NULL;
-	return path + length + (path[length] == '.');
-}
-
 static bool finds_below(const struct content_test *test, const struct value *value,
 			const char *path)
 {
@@ -136,8 +139,8 @@ static bool finds_in_line(const struct content_test *test, const struct value *l
 struct line_counts {
 	const struct condition *conditions;
 	size_t count;
-	uint64_t *
-		found; /* for each test of each condition, the lines that have what it asks about */
+	/* For each test of each condition, the lines that have what it asks about. */
+	uint64_t *found;
 };
 
 static void count_line(void *context, const struct value *line)
