@@ -1,6 +1,6 @@
 /*
  * The known defects of real decoders. They are data, in suite/catalogue/, and the build puts
- * them into the program. docs/catalogues.md gives the format, which users may write too.
+ * them into the program. docs/catalogue-files.md gives the format, which users may write too.
  */
 #ifndef SUITE_CATALOGUE_CATALOGUE_H
 #define SUITE_CATALOGUE_CATALOGUE_H

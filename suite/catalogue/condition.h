@@ -1,6 +1,6 @@
 /*
  * A condition on what a file holds, such as "file.order=be !file.form.mode=pipe attr.size>112".
- * Catalogues, --unsupported and reports all use this one language: see docs/catalogues.md.
+ * Catalogues, --unsupported and reports all use this one language: see docs/conditions.md.
  */
 #ifndef SUITE_CATALOGUE_CONDITION_H
 #define SUITE_CATALOGUE_CONDITION_H

@@ -2,7 +2,7 @@
 """Breaks each byte-order site of perf in two ways, and counts the mutants that the suite catches.
 
 The exit status is 0 if the survivors are those of survivors.txt, 1 if they are not, and more if
-the measurement could not be made. docs/cases.md has the method.
+the measurement could not be made. docs/trust.md has the method.
 """
 
 from __future__ import annotations

@@ -14,7 +14,7 @@
 
 #define FROM_BIT(n) (UINT64_MAX << (n))
 
-/* The mutants that no file can tell from a correct decoder. docs/cases.md lists them too. */
+/* The mutants that no file can tell from a correct decoder. docs/trust.md lists them too. */
 static const struct exemption {
 	const char *fields; /* a glob */
 	enum mutation mutation;
