@@ -76,11 +76,14 @@ static void survey_features(struct survey *survey)
 	}
 }
 
+/* Stack dumps are in the file's order, and so is whatever follows a tracepoint's fields. */
 static void note_attr(struct source *source, struct span attr)
 {
+	enum byte_order order = source->encoding.order;
+
 	if (attr.size >= ATTR_SIZE_FIRST &&
-	    load_u64(attr.bytes + ATTR_SAMPLE_TYPE_OFFSET, source->encoding.order) &
-		    SAMPLE_STACK_USER)
+	    (load_u64(attr.bytes + ATTR_SAMPLE_TYPE_OFFSET, order) & SAMPLE_STACK_USER ||
+	     load_u32(attr.bytes, order) == TYPE_TRACEPOINT))
 		source->form.has_order = true;
 }
 

@@ -36,13 +36,16 @@ bool case_source_is_suite(const struct case_source *source)
 	return !source->random && !source->recording && !source->listing;
 }
 
+/* The parameter counts its records. Without any, its data has the size of a killed recording's. */
 static bool build_recording(const struct test_case *test_case, struct listing *listing,
 			    struct error *error)
 {
-	(void)test_case;
+	struct node line = add_line(listing, "case");
+
 	(void)error;
-	set_text(add_line(listing, "case"), "why",
-		 "A recording, and its conversion to the other byte order");
+	set_text(line, "why", "A recording, and its conversion to the other byte order");
+	if (!test_case->parameter)
+		set_text(line, "expect", "either");
 	return true;
 }
 
@@ -116,6 +119,6 @@ bool case_source_list(const struct case_source *source, struct arena *arena,
 	if (case_source_is_suite(source))
 		list = suite_cases(count);
 	*cases = arena_copy(arena, list, *count * sizeof(*list));
-	return !source->recording ||
-	       recording_check(source->recording, print_warning, progress_show_fraction, error);
+	return !source->recording || recording_check(source->recording, progress_show_fraction,
+						     &(*cases)->parameter, error);
 }

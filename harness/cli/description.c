@@ -174,6 +174,9 @@ bool arguments_take_description(const struct command *command, void *settings,
 	reader.directory = dirname(arena_copy(&arguments->arena, path, strlen(path)));
 	ok = parse_lines_of_file(path, take_description, &reader, error) &&
 	     (reader.objects || fail(error, EX_DATAERR, "%s: it is empty", path));
+	/* The reader of lines names the file only for faults in its data. */
+	if (!ok && reader.objects && error->status != EX_DATAERR)
+		fail_within(error, "%s", path);
 	if (!ok && error->status == EX_USAGE)
 		error->status = EX_DATAERR;
 	return ok;

@@ -13,7 +13,10 @@
 
 enum {
 	/* A larger file gets no spare runs, which would take too long. */
-	SMALL_FILE_SIZE = 1 << 20
+	SMALL_FILE_SIZE = 1 << 20,
+	/* The proof saw the output vary, and these runs tell whether it does so for one twin alone.
+	 */
+	RUNS_WHEN_SUSPECTED = 32,
 };
 
 /* One case, while it is tried. */
@@ -283,7 +286,8 @@ static bool prove_file(struct output_trial *state, enum byte_order order, struct
 }
 
 /* These runs come after the proof, so that a clock which ticked during it is seen too. */
-static bool run_again(struct output_trial *state, enum byte_order order, struct error *error)
+static bool run_again(struct output_trial *state, enum byte_order order, bool suspected,
+		      struct error *error)
 {
 	struct run_series *own = &state->own[order];
 	struct run_series *witness = state->judging->compares_twins ?
@@ -291,6 +295,8 @@ static bool run_again(struct output_trial *state, enum byte_order order, struct 
 					     &state->other_build[order];
 	unsigned spare = state->sizes.unpacked < SMALL_FILE_SIZE ? state->trial->spare_runs : 0;
 
+	if (suspected)
+		spare = RUNS_WHEN_SUSPECTED;
 	return series_run(&state->repetition, own, error) &&
 	       series_alternate(&state->repetition, witness, own, own->runs > 2 ? 0 : spare, error);
 }
@@ -307,11 +313,11 @@ static bool prove_files(struct output_trial *state, struct focus_proof proofs[OR
 		if (!state->read[order] || is_decided(&state->files[order]))
 			continue;
 		chosen[order] = twins_agree(state) ? chosen[other_order(order)] : NULL;
-		if (chosen[order])
+		if (chosen[order] && !chosen[order]->unsteadiness)
 			continue;
 		chosen[order] = &proofs[order];
 		if (!prove_file(state, order, &proofs[order], error) ||
-		    !run_again(state, order, error))
+		    !run_again(state, order, proofs[order].unsteadiness, error))
 			return false;
 	}
 	return compare_outputs(state, error);
@@ -470,9 +476,9 @@ static bool try_files(struct trial *trial, const bool wanted[ORDER_COUNT], bool 
 		file_result_release(wanted[order] ? &trial->files[order] : &state.files[order]);
 		if (wanted[order])
 			trial->files[order] = state.files[order];
-		trial->refused_cleanly[order] =
-			state.own[order].first.status.kind == DECODER_REFUSED &&
-			!state.own[order].unsteady;
+		trial->endings[order] = state.own[order].unsteady ?
+						DECODER_FINISHED :
+						state.own[order].first.status.kind;
 		series_reset(&state.own[order]);
 		series_reset(&state.other_build[order]);
 		free(state.paths[order]);

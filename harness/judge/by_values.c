@@ -83,8 +83,7 @@ static bool decode_and_judge(struct attempt *attempt, struct error *error)
 		status = (struct decoder_status){ .kind = DECODER_INTERRUPTED };
 	judge_conclude(task.context, &status, &attempt->result);
 	attempt->result.commands = commands;
-	trial->refused_cleanly[attempt->order] =
-		attempt->result.verdict == VERDICT_REFUSED && status.kind == DECODER_REFUSED;
+	trial->endings[attempt->order] = status.kind;
 	selection_release(&task.shows);
 	return ok;
 }
@@ -128,13 +127,13 @@ static bool try_recording(struct attempt *attempt, struct error *error)
 {
 	const struct trial *trial = attempt->trial;
 	char *directory = make_private_directory(temporary_directory(), error), *ours;
-	bool ok;
+	bool is_first = attempt->order == (trial->skips[ORDER_LE] ? ORDER_BE : ORDER_LE), ok;
 
 	if (!directory)
 		return false;
 	ours = xasprintf("%s/expected.data", directory);
-	ok = recording_write_twin(trial->loaded->recording, attempt->order, ours, trial->warn,
-				  trial->progress, error) &&
+	ok = recording_write_twin(trial->loaded->recording, attempt->order, ours,
+				  is_first ? trial->warn : NULL, trial->progress, error) &&
 	     recording_copy(ours, attempt->path, error) && try_copy(attempt, ours, error);
 	remove_tree(directory);
 	free(ours);

@@ -92,6 +92,15 @@ static bool has_failed(const struct file_result *file)
 	return file->verdict != VERDICT_NOT_RUN && verdict_is_failure(file->verdict);
 }
 
+/* To print a wrong value and then refuse is no clean refusal, unless any output will do. */
+static bool refused_cleanly(const struct trial *trial, enum byte_order order)
+{
+	const struct file_result *file = &trial->files[order];
+
+	return trial->endings[order] == DECODER_REFUSED &&
+	       (file->verdict == VERDICT_REFUSED || file->expected_output);
+}
+
 /* The refusal is no failure, so it must not leave the run green on an output that nothing met. */
 static void withdraw_lone_twin(struct trial *trial, enum byte_order order)
 {
@@ -121,7 +130,7 @@ bool excuse_failures(struct trial *trial, struct error *error)
 
 		if (ok && has_failed(file))
 			excuse_if_emulator_fails(trial, file);
-		if (ok && has_failed(file) && trial->refused_cleanly[order])
+		if (ok && has_failed(file) && refused_cleanly(trial, order))
 			excuse_clean_refusal(trial, order, declared);
 	}
 	for_each_order(order)

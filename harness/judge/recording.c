@@ -10,9 +10,10 @@
 #include "generators/reader.h"
 #include "suite/case.h"
 
-bool recording_check(const char *recording, warning_handler *warn, progress_handler *progress,
+bool recording_check(const char *recording, progress_handler *progress, uint64_t *records,
 		     struct error *error)
 {
+	const struct line *line;
 	struct reader *reader;
 	struct stat status;
 
@@ -21,13 +22,17 @@ bool recording_check(const char *recording, warning_handler *warn, progress_hand
 		return fail(error, EX_USAGE,
 			    "%s: a recording is read several times, so save it to a file first",
 			    recording);
-	reader = reader_open(recording, warn, error);
+	reader = reader_open(recording, NULL, error);
 	if (!reader)
 		return false;
 	reader_skim_samples(reader);
-	for (uint64_t count = 1; reader_next(reader); count++)
-		if (progress && count % LINES_BETWEEN_PROGRESS == 0)
+	for (*records = 0; (line = reader_next(reader));) {
+		if (value_has_kind(line->value, "file") || value_has_kind(line->value, "attr") ||
+		    value_has_kind(line->value, "feature"))
+			continue;
+		if (++*records % LINES_BETWEEN_PROGRESS == 0 && progress)
 			progress("Checking", reader_progress(reader));
+	}
 	return reader_close(reader, error);
 }
 

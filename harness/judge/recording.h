@@ -10,7 +10,7 @@
 #include "generators/format/bytes.h"
 
 /* Reads it through, so that damage is reported before any decoder is blamed. */
-bool recording_check(const char *recording, warning_handler *warn, progress_handler *progress,
+bool recording_check(const char *recording, progress_handler *progress, uint64_t *records,
 		     struct error *error);
 /* The first Linux release that can write it, as in suite/history/since.h. */
 bool recording_find_release(const char *recording, unsigned *release, struct error *error);

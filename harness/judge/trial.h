@@ -59,7 +59,7 @@ struct trial {
 	/* These are set by the trial. Release it after a failure too. */
 	struct file_result files[ORDER_COUNT];
 	unsigned since; /* the release of the file, if the decoder failed or refused it */
-	bool refused_cleanly[ORDER_COUNT];
+	enum decoder_end endings[ORDER_COUNT]; /* DECODER_FINISHED if they vary */
 	uint64_t end; /* roughly, of the file; far past its size if it has a hole */
 };
 

@@ -123,9 +123,14 @@ void schedule_list_cases(const struct schedule *schedule, struct results *result
 	}
 }
 
-static bool is_runaway(const struct file_result *file)
+/* Whether we had to stop the decoder on each file, for its time or for the size of its output. */
+static bool ran_away(const struct trial *trial)
 {
-	return file->verdict == VERDICT_TIMEOUT || file->verdict == VERDICT_GARBLED;
+	for_each_order(order)
+		if (!trial->skips[order] && trial->endings[order] != DECODER_TIMED_OUT &&
+		    trial->endings[order] != DECODER_GARBLED)
+			return false;
+	return true;
 }
 
 /* For a trial that is not counted. */
@@ -204,11 +209,9 @@ static bool try_case(const struct worker_pool *pool, const struct loaded_case *l
 
 	describe_case(job->result, loaded);
 	job->result->since = trial.since;
-	job->runaway = true;
-	for_each_order(order) {
+	job->runaway = ran_away(&trial);
+	for_each_order(order)
 		job->result->files[order] = trial.files[order];
-		job->runaway &= is_runaway(&trial.files[order]) || trial.skips[order];
-	}
 	if (!ok)
 		return fail_within(error, "%s", job->result->name);
 	settle_dependence(job->result);
@@ -293,7 +296,7 @@ static void work_in_parallel(struct worker_pool *pool)
 }
 
 /* A try on the plainest of files. A decoder that cannot start fails here, before any case. */
-static bool preflight(const struct worker_pool *pool, struct file_result *result,
+static bool preflight(const struct worker_pool *pool, struct file_result *result, bool *runaway,
 		      struct error *error)
 {
 	struct loaded_case plain = { .expect = EXPECT_VALUES };
@@ -307,6 +310,7 @@ static bool preflight(const struct worker_pool *pool, struct file_result *result
 	value_add_number(&plain.listing.arena, file, "scaffold", 1);
 	ok = selection_add(&plain.focus, "sample.ip", error) && trial_run(&trial, error);
 	*result = trial.files[native];
+	*runaway = ran_away(&trial);
 	case_release(&plain);
 	return ok;
 }
@@ -331,12 +335,12 @@ static struct stop stop_for(const struct file_result *plain, const char *extent)
 							    plain->detail ? plain->detail : "") };
 }
 
-static void run_cases(struct worker_pool *pool, const struct file_result *plain)
+static void run_cases(struct worker_pool *pool, const struct file_result *plain, bool runaway)
 {
 	struct results *results = pool->results;
 	struct job first;
 	/* To wait out a decoder that always hangs would take hours. */
-	bool hopeless = is_runaway(plain) && do_next_job(pool, &first) && first.runaway;
+	bool hopeless = runaway && do_next_job(pool, &first) && first.runaway;
 
 	if (!hopeless)
 		work_in_parallel(pool);
@@ -353,10 +357,11 @@ bool schedule_run(const struct schedule *schedule, struct results *results, stru
 {
 	struct worker_pool pool = { schedule, results, .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct file_result plain = { 0 };
+	bool runaway;
 
 	schedule_list_cases(schedule, results);
-	if (preflight(&pool, &plain, &pool.error))
-		run_cases(&pool, &plain);
+	if (preflight(&pool, &plain, &runaway, &pool.error))
+		run_cases(&pool, &plain, runaway);
 	if (pool.error.status && !results->stopped.kind)
 		results->stopped =
 			(struct stop){ STOPPED_BY_SETUP, printable_copy(pool.error.message) };

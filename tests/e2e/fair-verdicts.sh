@@ -27,7 +27,7 @@ assert_status 0
 judge "${FEW[@]}" --baseline known --shows '!sample.branches.abort' --format tap=tap --format junit=xml -- ./right
 assert_status 1
 assert_matches "$stdout" '^LOST branch/abort'
-assert_contains "$stdout" "no longer shows 1 field that the baseline holds: sample.branches.abort"
+assert_contains "$stdout" "no longer shows 1 field: sample.branches.abort"
 assert_matches "$(<tap)" '^not ok .* no field is lost'
 assert_contains "$(<xml)" 'type="lost-fields"'
 run "$PERFCONFORM" report report.json
@@ -49,7 +49,7 @@ judge --only 'counters/4x2' --only 'branch/*' --baseline short --update-baseline
 assert_status 0
 assert_contains "$(<short)" '"detail":"exit status 65: no idea what this is"'
 assert_contains "$(<short)" '{"pass":"branch/*"}'
-assert test "$(wc -l <short)" -le 8
+assert test "$(wc -l <short)" -le 9
 
 check "shards compare their baselines by content"
 judge "${FEW[@]}" --shard 1/2 --baseline known -- ./right && mv report.json 1.json

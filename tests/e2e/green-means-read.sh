@@ -52,7 +52,7 @@ assert_status 1
 assert_equal "$(tail -n 1 <<<"$stdout")" \
 	'  since flags.jsonl: 0 new, 0 uncovered, 0 lost, 2 fixed, 0 changed; nothing is worse, so run again with --update-baseline'
 judge "${held[@]}" -- ./no-flags
-assert_matches "$stdout" 'since flags.jsonl: 0 new, 0 uncovered, 3 lost, 0 fixed'
+assert_matches "$stdout" 'since flags.jsonl: 0 new, 0 uncovered, 4 lost, 0 fixed'
 
 check "a command that is unsteady on one twin alone fails that twin"
 decoder garbage "if $IS_BE; then ./stacks \"\$file\" | sed s/P/\$\$/; else ./stacks \"\$file\"; fi"
@@ -119,7 +119,7 @@ reasons() {
 	jq -r 'select(.field == "sample.branches.cycles").reason' reasons.jsonl
 }
 first=$(reasons swap-only)
-second=$(reasons swap-cycles)
+second=$(reasons move-twice)
 assert test "$first" != "$second"
 assert_equal "$second" "$(jq -r '.runs[0].cases[].files[].misses[]? | select(.field == "sample.branches.cycles").cause' report.json)"
 sed -i 's/"text":"/&See our ticket 7. /' reasons.jsonl

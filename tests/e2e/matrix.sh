@@ -57,14 +57,13 @@ describe reference
 run "${matrix[@]}" mine
 assert_status 1
 run "${matrix[@]}" --ci mine
+assert_status 1
+sed -i 's/"version":"[^"]*"/"version":"0.0.1"/' "$baselines/mine.jsonl"
+run "${matrix[@]}" --ci mine
 assert_status 0
 assert_contains "$stdout" 'update its baseline'
-cp "$baselines/mine.jsonl" "$SCRATCH/saved.jsonl"
-sed -i "s/^{\"target\":\"[^\"]*\"/&,\"version\":$(jq .runs[0].decoder_version "$tree/build/matrix/partial/mine.json")/" \
-	"$baselines/mine.jsonl"
-run "${matrix[@]}" --ci mine
+run "${matrix[@]}" mine
 assert_status 1
-cp "$SCRATCH/saved.jsonl" "$baselines/mine.jsonl"
 
 check "a new release may not show less"
 describe reference ',"shows":"!sample.branches"'
@@ -101,7 +100,7 @@ sed -i '/"text"/d; s/"reason":"[^"]*"/"reason":"flags-stay"/' "$baselines/mine.j
 echo '{"reason":"flags-stay","text":"They do not move."}' >>"$baselines/mine.jsonl"
 run "${page[@]}"
 assert_status 0
-assert_contains "$stdout" ' | - | 4 | 3 | 0 | 0 | 1 | 0 | 0 | 1 |'
+assert_contains "$stdout" ' | 0.0.1 | 4 | 3 | 0 | 0 | 1 | 0 | 0 | 1 |'
 sed -i 's,branch/predicted,branch/abort,' "$SCRATCH/own.jsonl"
 run "${page[@]}"
 assert_status 65

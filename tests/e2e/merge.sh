@@ -50,14 +50,16 @@ assert_refused "shard 1/3 of" 2.json 3.json
 assert_refused "2.json: shard 2/3 is already in 2.json" 1.json 2.json 2.json 3.json
 
 check "so is one of another run"
-save other.json --shard 2/3 --order be
+save other.json --shard 2/3 --skip branch/priv
 assert_refused "other.json has another choice of cases" 1.json other.json 3.json
 save other.json --shard 2/3 --shows 'sample.*'
 assert_refused "other.json has another command line" 1.json other.json 3.json
-for key in corpus decoder_version emulator baseline; do
+for key in corpus decoder_version emulator; do
 	jq ".runs[0].$key = \"x\"" 2.json >other.json
 	assert_refused "other.json has another ${key/_/ }" 1.json other.json 3.json
 done
+jq '.runs[0].baseline_digest = "0x1"' 2.json >other.json
+assert_refused "other.json has another baseline" 1.json other.json 3.json
 jq 'del(.runs[0].cases[-1])' 2.json >other.json
 assert_refused "has lost or gained cases" 1.json other.json 3.json
 
@@ -74,9 +76,10 @@ check "a report of version 1 still opens, and loses nothing"
 run "$PERFCONFORM" report "$SAMPLE" --format json=again.json --verbose
 assert_status 1
 assert_contains "$stdout" "sample[0].branches[0].predicted   expected 1, got 0"
-# New keys may appear, but each value that was there is still at its place.
+# New keys may appear, but each value that was there is still at its place. Only the
+# mistakes that fit, which served to merge shards, have gone from a mask to their names.
 # shellcheck disable=SC2016 # these are jq's variables
-assert jq -e --slurpfile old "$SAMPLE" '. as $new | $old[0] | del(.perfconform) | . as $all |
+assert jq -e --slurpfile old "$SAMPLE" '. as $new | $old[0] | del(.perfconform, .version, (.. | .fits? // empty)) | . as $all |
 	all(paths(type != "object" and type != "array"); . as $at | ($all | getpath($at)) == ($new | getpath($at)))' \
 	again.json >/dev/null
 
@@ -97,7 +100,7 @@ while IFS='~' read -r edit message; do
 	jq "$edit" whole.json >broken.json
 	assert_refused "broken.json: line 1: $message" broken.json
 done <<'END'
-.version = 2~the report is version 2
+.version = 3~the report is version 3
 del(.format)~not a report
 .runs = []~the report has no runs
 .runs[0].cases[1].files.be.verdict = "fine"~.runs[0].cases[1].files.be.verdict: expected not-run|
@@ -105,7 +108,7 @@ del(.format)~not a report
 .runs[0].cases[0].files = {}~.runs[0].cases[0].files: expected an object with
 del(.runs[0].cases[0].name)~.runs[0].cases[0].name: expected a string, got nothing
 .runs[0].cases[0].files.be.verdict = "pass"~.runs[0].cases[0].files.be: it has misses
-.runs[0].cases[0].files.be.standing = "known"~.runs[0]: it was judged by a baseline
+.runs[0].cases[0].files.be.change = "new"~.runs[0]: it was judged by a baseline
 .runs[0].cases[0].files.be.misses[0].bytes = "00" * 17~.runs[0].cases[0].files.be.misses[0].bytes
 .runs[0].bit_maps[0].width = 8~.runs[0].bit_maps[0]: a wire ends outside
 END

@@ -29,7 +29,7 @@ assert_nothing_left
 check "a failure names the field, the bytes and the twin, and its rerun command works"
 run "$PERFCONFORM" run --only "$case" --env 'NOTE=a b' -- "$SCRATCH/lossy"
 assert_status 1
-assert_matches "$stdout" "^FAIL $case  be.data  lossy on .* order-dependent: le.data passes$"
+assert_matches "$stdout" "^FAIL $case  be.data  lossy \[[0-9a-f]{8}\] on .* order-dependent: le.data passes$"
 assert_contains "$stdout" 'sample[0].branches[0].predicted   expected 1, got 0'
 assert_matches "$stdout" 'flag word at offset 0x[0-9a-f]+: 40 00 00 00 00 00 00 00'
 assert_lacks "$stdout" $'\e'
@@ -66,7 +66,7 @@ assert_contains "$stdout" '1 wrong (1 known)'
 assert_equal "$(<"$SCRATCH/report")" "$stdout"
 run "$PERFCONFORM" run --only "$case" --baseline "$known" -- "$SCRATCH/right"
 assert_status 1
-assert_contains "$stdout" "UNEXPECTED PASS $case  be.data"
+assert_contains "$stdout" "FIXED $case  be.data"
 cp "$known" "$SCRATCH/before"
 
 # broken NAME BODY MESSAGE [OPTION...]

@@ -158,6 +158,7 @@ judge --perf "$SCRATCH/absent" -- perf show
 assert_status 69
 
 check "the foreign twin is that of the perf, and not of the shell that starts it"
+sed -i 's/^show/inject*) printf 2ELIFREP ;;\n&/' "$SCRATCH/a perf"
 script "$predicted" 'head -c 8 "$1"' --perf "$SCRATCH/a perf" --target s390x
 assert_equal "$(jq -r '.runs[0].cases[0].files.le.verdict' "$SCRATCH/report.json")" wrong
 
@@ -195,9 +196,9 @@ judge "${known[@]}" --update-baseline -- "$faulty" swap-only
 judge "${known[@]}" -- "$faulty" swap-only
 assert_status 0
 judge "${known[@]}" -- "$faulty" no-swap
-assert_contains "$stdout" CHANGED
+assert_contains "$stdout" ': 1 new, 0 uncovered, 0 lost, 0 fixed'
 judge "${known[@]}" -- "$dump"
-assert_contains "$stdout" 'UNEXPECTED PASS'
+assert_contains "$stdout" FIXED
 judge "${known[@]}" -- true
 assert_contains "$stdout" LOST
 

@@ -121,30 +121,6 @@ assert_contains "$stderr" 'raw data without a description keeps its byte order'
 run "$PERFCONFORM" gen extended.jsonl --order le -o extended.same
 assert_equal "$stderr" ''
 
-# Without the features and the pairs of u32 that perf inject spoils, only the payloads are left.
-check "perf inject is wrong if it leaves the payloads of a foreign file as they are"
-{
-	echo '{"kind":"attr","size":112,"type":2,"config":77,"sample_type":"0x404"}'
-	printing sched:sched_wakeup pid_t '"%d", REC->a' '{"value":258}' | tail -n 2
-} >bare.jsonl
-run "$PERFCONFORM" run --decoder perf-inject --listing bare.jsonl --order $native -- "$PERF"
-assert_status 0
-run "$PERFCONFORM" run --decoder perf-inject --listing bare.jsonl --order $foreign -- "$PERF"
-assert_status 1
-assert_matches "$stdout" 'sample\[0\].fields\[0\].value +expected 77, got 19712'
-assert_contains "$stdout" inject-leaves-payloads-foreign
-
-check "perf inject is right if the payloads get the order of its copy"
-cat >converting-perf <<END
-#!/bin/bash
-[[ " \$* " == *' inject '* ]] && "$PERFCONFORM" convert perf.data --order $native -o native.data &&
-	exec "$PERF" inject -f -i native.data -o injected.data
-exec "$PERF" "\$@"
-END
-chmod +x converting-perf
-run "$PERFCONFORM" run --decoder perf-inject --listing bare.jsonl --order $foreign -- ./converting-perf
-assert_status 0
-
 check "perf says the same of a fresh recording of tracepoints and of its twin"
 if record sched -e sched:sched_switch,sched:sched_process_exec,sched:sched_waking -- \
 	sh -c 'for i in 1 2 3 4 5; do sleep 0.001; done'; then

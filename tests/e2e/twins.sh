@@ -106,7 +106,9 @@ write killed.data le "${start%\}}"',"form":{"damage":[{"do":"set","in":"header",
 write early.data le "${start%\}}"',"form":{"damage":[{"do":"set","in":"header","at":48,"value":0},{"do":"cut","in":"data","at":0}]}}'
 write memory.data be "${start%\}}"',"form":{"word":32}}' \
 	'{"kind":"feature","name":"mem_topology","version":1,"block_size":"0x8000000","nodes":[{"size":64,"nbits":64,"blocks":[0,1,2]}]}'
-for file in killed.data early.data memory.data; do
+run "$PERFCONFORM" run --perf perf --file early.data
+assert_contains "$stdout" '2 may-refuse'
+for file in killed.data memory.data; do
 	run "$PERFCONFORM" run --perf perf --file $file
 	assert_status 0
 done
@@ -139,7 +141,10 @@ check "a copy whose tracing data and payloads stay foreign is wrong"
 run "$PERFCONFORM" run --decoder perf-inject --env "PERFCONFORM=$PERFCONFORM" --env KEEP=--keep-bytes \
 	--only session/scheduler --order be -- ./mended
 assert_status 1
-assert_contains "$stdout" 'mixed byte order: its tracing data'
+assert_matches "$stdout" 'sample\[0\].fields\[0\].value +expected 1241, got 55556'
+run "$PERFCONFORM" run --decoder perf-inject --env "PERFCONFORM=$PERFCONFORM" \
+	--only session/scheduler --order be -- ./mended
+assert_status 0
 
 check "perf says the same of a shared recording by both ways"
 if have_shared real-be; then
