@@ -1,6 +1,7 @@
 /*
- * Tracing data in a listing: its bytes, and the `events` that they describe. Bytes alone are
- * written as they are. With `events` the data is in the file's own byte order, unless `foreign`.
+ * Tracing data in a listing: its bytes, and the `events` and `printk` strings in them. Bytes alone
+ * are written as they are. With `events` the data is in the file's own byte order, unless
+ * `foreign`.
  */
 #include "generators/format/layouts.h"
 
@@ -91,22 +92,45 @@ static void take_tracepoint(struct codec *codec, struct tracepoint *tracepoint)
 	buffer_release(&plain);
 }
 
-static struct tracepoint *take_tracepoints(struct codec *codec, size_t count)
+static void take_tracepoints(struct codec *codec, struct tracing_data *data)
 {
-	struct tracepoint *tracepoints = arena_take(codec->arena, count * sizeof(*tracepoints));
+	data->count = value_count(given_peek(codec, "events"));
+	data->tracepoints = arena_take(codec->arena, data->count * sizeof(*data->tracepoints));
+	codec_enter_array(codec, "events", data->count);
+	for (size_t i = 0; i < data->count && !codec->status; i++) {
+		codec_enter_object(codec, NULL);
+		take_tracepoint(codec, &data->tracepoints[i]);
+		codec_leave(codec);
+	}
+	codec_leave(codec);
+}
+
+static void take_strings(struct codec *codec, struct tracing_data *data)
+{
+	data->string_count = value_count(given_peek(codec, "printk"));
+	data->strings = arena_take(codec->arena, data->string_count * sizeof(*data->strings));
+	codec_enter_array(codec, "printk", data->string_count);
+	for (size_t i = 0; i < data->string_count && !codec->status; i++) {
+		codec_enter_object(codec, NULL);
+		data->strings[i].address = given_number(codec, "address", 64);
+		data->strings[i].text = given_string(codec, "text");
+		codec_leave(codec);
+	}
+	codec_leave(codec);
+}
+
+/* All of it is in the codec's arena. */
+static struct tracing_data take_contents(struct codec *codec)
+{
+	struct tracing_data data = { 0 };
 	struct value *made = codec->frame->made;
 
 	/* They are listed later, from the bytes. */
 	codec->frame->made = NULL;
-	codec_enter_array(codec, "events", count);
-	for (size_t i = 0; i < count && !codec->status; i++) {
-		codec_enter_object(codec, NULL);
-		take_tracepoint(codec, &tracepoints[i]);
-		codec_leave(codec);
-	}
-	codec_leave(codec);
+	take_tracepoints(codec, &data);
+	take_strings(codec, &data);
 	codec->frame->made = made;
-	return tracepoints;
+	return data;
 }
 
 static bool same_field(const struct trace_field *a, const struct trace_field *b)
@@ -125,48 +149,72 @@ static bool same_tracepoint(const struct tracepoint *a, const struct tracepoint 
 	return same;
 }
 
-static bool describes(struct span bytes, const struct tracepoint *tracepoints, size_t count)
+static bool same_tracepoints(const struct tracing_data *a, const struct tracing_data *b)
+{
+	bool same = a->count == b->count;
+
+	for (size_t i = 0; same && i < a->count; i++)
+		same = same_tracepoint(&a->tracepoints[i], &b->tracepoints[i]);
+	return same;
+}
+
+static bool same_strings(const struct tracing_data *a, const struct tracing_data *b)
+{
+	bool same = a->string_count == b->string_count;
+
+	for (size_t i = 0; same && i < a->string_count; i++)
+		same = a->strings[i].address == b->strings[i].address &&
+		       !strcmp(a->strings[i].text, b->strings[i].text);
+	return same;
+}
+
+/* `key` is that of the bytes, or NULL if they were made from the contents. */
+static void check_contents(struct codec *codec, const char *key, struct span bytes,
+			   const struct tracing_data *given)
 {
 	struct tracing_data data;
-	bool same = tracing_data_parse(&data, bytes) && data.count == count;
+	bool whole = tracing_data_parse(&data, bytes);
+	const char *part = NULL;
 
-	for (size_t i = 0; same && i < count; i++)
-		same = same_tracepoint(&data.tracepoints[i], &tracepoints[i]);
+	if (given_peek(codec, "events") && !(whole && same_tracepoints(&data, given)))
+		part = "events";
+	else if (given_peek(codec, "printk") && !same_strings(&data, given))
+		part = "printk";
+	if (part && key)
+		codec_fail(codec, CODEC_IMPOSSIBLE, part,
+			   "they are not what %s describes; give only one of the two", key);
+	else if (part)
+		codec_fail(
+			codec, CODEC_IMPOSSIBLE, part,
+			"a name, a type or a text is missing, too long, or would be read back as another");
 	tracing_data_release(&data);
-	return same;
 }
 
 struct span given_tracing_data(struct codec *codec, const char *key)
 {
 	struct span given = given_bytes(codec, key);
-	size_t count = value_count(given_peek(codec, "events"));
 	struct encoding encoding = codec->encoding;
-	const struct tracepoint *tracepoints;
+	bool described = given_peek(codec, "events");
+	struct tracing_data contents;
 	struct buffer out = { 0 };
 	struct span bytes;
 
-	if (!given_peek(codec, "events"))
+	if (!described && !given_peek(codec, "printk"))
 		return given;
-	if (given_number(codec, "foreign", 1))
+	if (described && given_number(codec, "foreign", 1))
 		encoding.order = other_order(encoding.order);
-	tracepoints = take_tracepoints(codec, count);
+	contents = take_contents(codec);
 	if (codec->status)
 		return given;
-	/* Given bytes have more than the descriptions: the printk formats, for one. */
+	/* Given bytes have more than we list: the saved command lines, for one. */
 	buffer_add(&out, given.bytes, given.size);
-	if (given.size)
+	if (!given.size)
+		tracing_data_write(&out, &contents, encoding);
+	else if (described)
 		tracing_data_reorder(given, encoding.order, out.bytes);
-	else
-		tracing_data_write(&out, tracepoints, count, encoding);
 	bytes = (struct span){ arena_copy(codec->arena, out.bytes, out.size), out.size };
 	buffer_release(&out);
-	if (describes(bytes, tracepoints, count))
-		return bytes;
-	if (given.size)
-		codec_fail(codec, CODEC_IMPOSSIBLE, "events",
-			   "they are not what %s describes; give only one of the two", key);
-	codec_fail(codec, CODEC_IMPOSSIBLE, "events",
-		   "a name or a type is missing, too long, or would be read back as another");
+	check_contents(codec, given.size ? key : NULL, bytes, &contents);
 	return bytes;
 }
 
@@ -202,7 +250,19 @@ static void list_tracepoint(struct codec *codec, const struct tracepoint *tracep
 	list_text(codec, "print_fmt", tracepoint->print_fmt);
 }
 
-static void list_tracepoints(struct codec *codec, const struct tracing_data *data)
+static void list_strings(struct codec *codec, const struct tracing_data *data)
+{
+	codec_enter_listed(codec, "printk", VALUE_ARRAY);
+	for (size_t i = 0; i < data->string_count; i++) {
+		codec_enter_listed(codec, NULL, VALUE_OBJECT);
+		list_spelled(codec, "address", data->strings[i].address, 64);
+		list_text(codec, "text", data->strings[i].text);
+		codec_leave(codec);
+	}
+	codec_leave(codec);
+}
+
+static void list_contents(struct codec *codec, const struct tracing_data *data)
 {
 	codec_enter_listed(codec, "events", VALUE_ARRAY);
 	for (size_t i = 0; i < data->count; i++) {
@@ -211,6 +271,8 @@ static void list_tracepoints(struct codec *codec, const struct tracing_data *dat
 		codec_leave(codec);
 	}
 	codec_leave(codec);
+	if (data->string_count)
+		list_strings(codec, data);
 	if (applies(codec, data->order != codec->encoding.order))
 		list_spelled(codec, "foreign", 1, 1);
 }
@@ -219,8 +281,12 @@ static void list_every_key(struct codec *codec)
 {
 	struct trace_field field = common_fields[0];
 	struct tracepoint any = { "", "", "", .fields = &field, .field_count = 1 };
+	struct printk_string string = { .text = "" };
 
-	list_tracepoints(codec, &(struct tracing_data){ .tracepoints = &any, .count = 1 });
+	list_contents(codec, &(struct tracing_data){ .tracepoints = &any,
+						     .count = 1,
+						     .strings = &string,
+						     .string_count = 1 });
 }
 
 void code_tracing_data(struct codec *codec, const char *key, size_t size, struct span given)
@@ -239,7 +305,7 @@ void code_tracing_data(struct codec *codec, const char *key, size_t size, struct
 		list_every_key(codec);
 	} else if (codec->frame->made) {
 		if (tracing_data_parse(&data, bytes))
-			list_tracepoints(codec, &data);
+			list_contents(codec, &data);
 		tracing_data_release(&data);
 	}
 }

@@ -376,6 +376,14 @@ static void put_data(struct buffer *out, size_t offset, struct span data)
 		memcpy(out->bytes + offset, data.bytes, data.size);
 }
 
+/* A kernel copies a task's name whole, with whatever an earlier name left after its NUL. */
+static void leave_stale_bytes(struct buffer *out, const struct trace_field *field, size_t length)
+{
+	if (field->shape == TRACE_TEXT && field->location == LOCATION_FIXED && length < field->size)
+		memset(out->bytes + field->offset + length + 1, STALE_BYTE,
+		       field->size - length - 1);
+}
+
 /* As the kernel does it: dynamic data follows the fixed fields, with no alignment. */
 static struct span assemble(struct codec *codec, const struct payload *payload,
 			    const struct given_field *given)
@@ -390,6 +398,8 @@ static struct span assemble(struct codec *codec, const struct payload *payload,
 		size_t offset = is_dynamic(field) ? out.size : field->offset;
 
 		put_data(&out, offset, given[i].data);
+		if (has_habit(codec, HABIT_STALE_PADDING, false))
+			leave_stale_bytes(&out, field, given[i].data.size);
 		if (field->shape == TRACE_TEXT && field->location != LOCATION_FIXED)
 			buffer_add_char(&out, 0);
 		if (is_dynamic(field))

@@ -185,10 +185,12 @@ static enum print_style style_of_number(const struct print_piece *piece, struct 
 					     field->shape == TRACE_NUMBER;
 
 	/* A narrow field is passed as an int, and C does not say what a wider conversion finds. */
-	return argument.accessor == GET_FIELD && one_number &&
-			       piece->bits <= MAX(8U * field->unit, 32) ?
-		       PRINT_NUMBER :
-		       PRINT_NOTHING;
+	if (argument.accessor != GET_FIELD || !one_number ||
+	    piece->bits > MAX(8U * field->unit, 32))
+		return PRINT_NOTHING;
+	if (piece->letter == 'c')
+		return piece->bits == 32 && !piece->zeros ? PRINT_CHARACTER : PRINT_NOTHING;
+	return PRINT_NUMBER;
 }
 
 static enum print_style style_of_string(const struct print_piece *piece, struct argument argument,
@@ -243,7 +245,7 @@ static void take_conversion(struct parser *parser, struct print_piece *piece)
 	else if (argument.field && !argument.cast && piece->letter == 's')
 		piece->style = style_of_string(piece, argument, parser->long_size);
 	else if (argument.field && !argument.cast && piece->letter &&
-		 strchr("diuoxX", piece->letter))
+		 strchr("cdiuoxX", piece->letter))
 		piece->style = style_of_number(piece, argument);
 	if (piece->style)
 		piece->field = (size_t)(argument.field - parser->tracepoint->stored);

@@ -14,6 +14,7 @@
 enum print_style {
 	PRINT_NOTHING, /* the piece that ends the format */
 	PRINT_NUMBER,
+	PRINT_CHARACTER,
 	PRINT_TEXT,
 	PRINT_POINTED_TEXT, /* that the printk table has at the field's address */
 	PRINT_BITMASK,
@@ -28,7 +29,7 @@ struct print_piece {
 	enum print_style style;
 	size_t field;	/* an index into the tracepoint's `stored` */
 	size_t element; /* of an array */
-	char letter;	/* d, i, u, o, x, X, s or p */
+	char letter;	/* c, d, i, u, o, x, X, s or p */
 	unsigned bits;	/* of the number that the conversion takes */
 	unsigned width;
 	bool left, zeros;

@@ -115,6 +115,9 @@ static bool print_value(struct buffer *out, const struct tracing_data *tracing,
 	case PRINT_NUMBER:
 		print_number(out, piece, datum);
 		return true;
+	case PRINT_CHARACTER:
+		buffer_add_char(out, (char)element_of(datum, piece->element));
+		return out->bytes[out->size - 1];
 	case PRINT_TEXT:
 		buffer_add(out, bytes.bytes, strnlen((const char *)bytes.bytes, bytes.size));
 		/* Without a NUL, the kernel would run on into the next field. */

@@ -11,6 +11,7 @@
  */
 #include "generators/format/tracing_data.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "generators/format/codec.h"
@@ -172,8 +173,10 @@ static bool walk_all(struct span bytes, struct tracing_data *data, enum byte_ord
 	walk.codec.copy = copy;
 	walk.codec.frame = walk.codec.frames;
 	walk_sections(&walk);
-	if (data)
+	if (data) {
 		data->order = walk.codec.encoding.order;
+		data->long_size = walk.long_size;
+	}
 	return !walk.codec.status;
 }
 
@@ -182,7 +185,7 @@ bool tracing_data_parse(struct tracing_data *data, struct span bytes)
 	*data = (struct tracing_data){ 0 };
 	if (walk_all(bytes, data, ORDER_LE, NULL))
 		return true;
-	data->count = 0;
+	data->count = data->string_count = 0;
 	return false;
 }
 
@@ -255,11 +258,12 @@ static size_t put_descriptions(struct writer *writer, const struct tracepoint *t
 	return run;
 }
 
-void tracing_data_write(struct buffer *out, const struct tracepoint *tracepoints, size_t count,
+void tracing_data_write(struct buffer *out, const struct tracing_data *data,
 			struct encoding encoding)
 {
+	const struct tracepoint *tracepoints = data->tracepoints;
 	struct writer writer = { .out = out, .order = encoding.order };
-	size_t done, count_at, systems = 0;
+	size_t count = data->count, done, count_at, systems = 0;
 
 	put_name(&writer, MAGIC "0.6");
 	put_number(&writer, 1, encoding.order == ORDER_BE);
@@ -276,6 +280,9 @@ void tracing_data_write(struct buffer *out, const struct tracepoint *tracepoints
 	}
 	store_integer(out->bytes + count_at, 4, systems, encoding.order);
 	put_file(&writer, 4);
+	for (size_t i = 0; i < data->string_count; i++)
+		buffer_printf(&writer.text, "0x%" PRIx64 " : \"%s\"\n", data->strings[i].address,
+			      data->strings[i].text);
 	put_file(&writer, 4);
 	put_file(&writer, 8);
 	buffer_release(&writer.text);

@@ -16,6 +16,7 @@ struct printk_string {
 
 struct tracing_data {
 	enum byte_order order;
+	size_t long_size;		/* the kernel's, in bytes */
 	struct tracepoint *tracepoints; /* as stored, without those that cannot be parsed */
 	size_t count;
 	struct printk_string *strings; /* as stored */
@@ -32,8 +33,8 @@ const char *tracing_data_string_at(const struct tracing_data *data, uint64_t add
 
 /* Rewrites `copy`, which holds the same bytes. False, with no change, as above. */
 bool tracing_data_reorder(struct span bytes, enum byte_order order, uint8_t *copy);
-/* Adds tracing data as perf record writes it on such a machine. */
-void tracing_data_write(struct buffer *out, const struct tracepoint *tracepoints, size_t count,
+/* Adds these tracepoints and strings, as perf record writes them on such a machine. */
+void tracing_data_write(struct buffer *out, const struct tracing_data *data,
 			struct encoding encoding);
 
 #endif

@@ -63,13 +63,14 @@ struct node add_tracepoint(struct tracer *tracer, const char *system, const char
 	return description;
 }
 
-void add_tracing_data(struct tracer *tracer)
+struct node add_tracing_data(struct tracer *tracer)
 {
 	struct node line = tracer->storage & IN_PIPE ?
 				   add_line(tracer->listing, "header_tracing_data") :
 				   add_feature(tracer->listing, "tracing_data");
 
 	value_add_copy(line.arena, line.value, "events", tracer->descriptions.value);
+	return line;
 }
 
 struct node add_field(struct node sample, const char *name)

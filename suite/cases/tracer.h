@@ -33,8 +33,8 @@ struct node add_tracepoint(struct tracer *tracer, const char *system, const char
 /* Adds only a description, as of a tracepoint that was not opened. */
 struct node describe_tracepoint(struct tracer *tracer, const char *system, const char *name,
 				const struct declaration *fields);
-/* Call it once, after the last tracepoint and before the first hit. */
-void add_tracing_data(struct tracer *tracer);
+/* Call it once, after the last tracepoint and before the first hit. Returns its line. */
+struct node add_tracing_data(struct tracer *tracer);
 
 /* A sample that has the fields of all events, and no others yet. */
 struct node add_hit(struct tracer *tracer, unsigned event);

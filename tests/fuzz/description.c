@@ -41,9 +41,11 @@ static void write_recording(struct buffer *text, const char *path, enum byte_ord
 static void list_bytes(struct buffer *text, const struct tracepoint *tracepoint,
 		       struct span payload)
 {
+	struct tracepoint only = *tracepoint;
 	struct buffer bytes = { 0 };
 
-	tracing_data_write(&bytes, tracepoint, 1, (struct encoding){ ORDER_LE, 64 });
+	tracing_data_write(&bytes, &(struct tracing_data){ .tracepoints = &only, .count = 1 },
+			   (struct encoding){ ORDER_LE, 64 });
 	buffer_printf(
 		text,
 		"{\"kind\":\"attr\",\"type\":2,\"size\":64,\"config\":%u,\"sample_type\":1024}\n"

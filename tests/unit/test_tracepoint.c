@@ -181,11 +181,11 @@ TEST(a_declaration_tells_the_size_of_its_elements_or_is_left_alone)
 TEST(tracing_data_that_is_cut_anywhere_describes_nothing)
 {
 	struct trace_field field = { .type = "u16", .name = "common_type", .size = 2 };
-	const struct tracepoint tracepoint = { "s", "e", "\"\"", .fields = &field,
-					       .field_count = 1 };
+	struct tracepoint tracepoint = { "s", "e", "\"\"", .fields = &field, .field_count = 1 };
 	struct buffer bytes = { 0 };
 
-	tracing_data_write(&bytes, &tracepoint, 1, (struct encoding){ ORDER_BE, 32 });
+	tracing_data_write(&bytes, &(struct tracing_data){ .tracepoints = &tracepoint, .count = 1 },
+			   (struct encoding){ ORDER_BE, 32 });
 	for (size_t size = 0; size <= bytes.size; size++) {
 		struct tracing_data data;
 
@@ -203,7 +203,7 @@ TEST(tracing_data_that_names_neither_byte_order_describes_nothing)
 	struct buffer bytes = { 0 };
 	struct tracing_data data;
 
-	tracing_data_write(&bytes, NULL, 0, (struct encoding){ ORDER_BE, 64 });
+	tracing_data_write(&bytes, &(struct tracing_data){ 0 }, (struct encoding){ ORDER_BE, 64 });
 	assert_int_equal(bytes.bytes[order_at], 1);
 	for (uint8_t order = 1; order <= 2; order++) {
 		bytes.bytes[order_at] = order;
@@ -388,6 +388,8 @@ TEST(a_sample_lists_its_text_only_where_that_is_certain)
 		  "1-2,63-64,66" },
 		{ PRINTS("__data_loc unsigned long[]", "'values':[6,1]", "%s", "__get_bitmask(a)"),
 		  "00000000,00000001,00000000,00000006" },
+		{ PRINTS("int", "'value':338", "%c", "REC->a"), "R" },
+		{ PRINTS("int", "'value':256", "%c", "REC->a"), NULL },
 		{ PRINTS("int", "'value':1", "%d", "REC->a + 1"), NULL },
 		{ PRINTS("int", "'value':1", "%d", "REC->ab"), NULL },
 		{ PRINTS("int", "'value':1", "%d", "(u8)REC->a"), NULL },

@@ -15,7 +15,7 @@ def trace_unhandled(event: str, context: object, fields: "dict[str, object]") ->
     fields["common_lock_depth"] = common_lock_depth(context)
     for name, value in fields.items():
         if isinstance(value, str):
-            value = value.encode()
+            value = value.encode(errors="surrogateescape")
         if isinstance(value, int):
             line += f"\t{name}={value}"
         elif isinstance(value, (bytes, bytearray)):

@@ -24,7 +24,7 @@ static void set_tracing_data(struct node line, const char *key)
 		buffer_printf(&symbols, "ffffffff81%06x T function_%u\n", 0x40 * i, i);
 		buffer_printf(&formats, "0xffffffff82%06x : \"message %u\"\n", 0x20 * i, i);
 	}
-	tracing_data_write(&data, NULL, 0, (struct encoding){ ORDER_LE, 64 });
+	tracing_data_write(&data, &(struct tracing_data){ 0 }, (struct encoding){ ORDER_LE, 64 });
 	data.size -= LAST_SIZES;
 	add_file(&data, span_of_buffer(&symbols), 4);
 	add_file(&data, span_of_buffer(&formats), 4);
