@@ -200,6 +200,44 @@ static void build_network_order(struct listing *listing, uint64_t storage)
 	}
 }
 
+/* The longs fill the payload, so that its padding adds no element. */
+static void build_open_ended(struct listing *listing, uint64_t storage)
+{
+	struct tracer tracer = begin_tracing(
+		listing, storage, "sample.fields.values",
+		"An array of size 0 has as many elements as fit in the rest of the payload");
+	struct node description =
+		add_tracepoint(&tracer, "demo", "stack", 0,
+			       DECLARE({ "int", "depth" }, { "unsigned long[]", "callers" }));
+
+	set((struct node){ description.arena, array_in(description, "fields").value->last }, "size",
+	    0);
+	add_tracing_data(&tracer);
+	for (unsigned round = 0; round < ROUNDS; round++) {
+		struct node sample = add_hit(&tracer, 0);
+
+		set_value(sample, "depth", 2 + 2 * round);
+		set_values(sample, "callers", 2 + 2 * round, tracer.word, round);
+	}
+}
+
+static void build_unknown_elements(struct listing *listing, uint64_t storage)
+{
+	struct tracer tracer = begin_tracing(
+		listing, storage, "sample.fields.bytes",
+		"A dynamic array of a type that only the kernel knows can be located, but not swapped");
+
+	add_tracepoint(&tracer, "demo", "volumes", 0,
+		       DECLARE({ "__data_loc uuid_t[]", "ids" }, { "u32", "after" }));
+	add_tracing_data(&tracer);
+	for (unsigned round = 0; round < ROUNDS; round++) {
+		struct node sample = add_hit(&tracer, 0);
+
+		set_counting_bytes(add_field(sample, "ids"), "bytes", (size_t)16 << round, 0xa1);
+		set_value(sample, "after", marker(round, 32));
+	}
+}
+
 void register_tracepoint_fields(struct registry *registry)
 {
 	add_case(registry, build_unsigned, IN_FILE, "tracepoint/unsigned");
@@ -215,4 +253,7 @@ void register_tracepoint_fields(struct registry *registry)
 	add_case(registry, build_dynamic_arrays, IN_FILE, "tracepoint/dynamic-arrays");
 	add_case(registry, build_dynamic_arrays, WORD_32, "tracepoint/dynamic-arrays-32");
 	add_case(registry, build_network_order, IN_FILE, "tracepoint/fixed-order");
+	add_case(registry, build_open_ended, IN_FILE, "tracepoint/open-ended-array");
+	add_case(registry, build_open_ended, WORD_32, "tracepoint/open-ended-array-32");
+	add_case(registry, build_unknown_elements, IN_FILE, "tracepoint/unknown-elements");
 }
