@@ -41,6 +41,9 @@ void note_event_desc(struct census *census, const struct value *feature);
 void note_events(struct census *census);
 /* shapes.c: what one line holds, and how it is padded. */
 void note_shape(struct census *census, const struct item *item, const struct line *line);
+/* tracing.c: tracing data, and a sample that it describes. */
+void note_tracing_data(struct census *census, struct span bytes);
+void note_payload(struct census *census, const struct line *line);
 /* order.c: a record among the others, and at the end what never came. */
 void note_order(struct census *census, const struct line *line);
 void note_end(struct census *census);

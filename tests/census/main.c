@@ -2,7 +2,8 @@
  * census [--uncovered] FILE...
  *
  * Prints each trait of the recordings, how many of them have it, and the first that does. With
- * --uncovered it prints only the traits that no case has, and exits 1 if there are any.
+ * --uncovered it prints only the traits that no case has, and exits 1 if there are any. A file
+ * that is named "format" is taken for the description of a tracepoint.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,7 +50,10 @@ int main(int argc, char **argv)
 	if (!count)
 		ok = fail(&error, EX_USAGE, "usage: census [--uncovered] FILE...");
 	for (size_t i = 0; ok && i < count; i++) {
-		ok = traits_of_recording(&each[i], paths[i], &error);
+		if (!strcmp(basename(paths[i]), "format"))
+			ok = traits_of_description(&each[i], paths[i], &error);
+		else
+			ok = traits_of_recording(&each[i], paths[i], &error);
 		for (size_t j = 0; j < each[i].count; j++)
 			traits_add(&all, "%s", each[i].names[j]);
 	}

@@ -139,18 +139,6 @@ static void note_map(struct census *census, const char *kind, const struct value
 	NOTE(census, end < address || end == UINT64_MAX, "%s reaches the end of memory", kind);
 }
 
-/* Tracing data states a byte order and a word size of its own, after its magic and version. */
-static void note_tracing_data(struct census *census, struct span bytes)
-{
-	static const char magic[] = "\027\010Dtracing";
-	const uint8_t *end = bytes.bytes + bytes.size;
-	const uint8_t *start = memmem(bytes.bytes, bytes.size, magic, strlen(magic));
-	const uint8_t *nul = start ? memchr(start, 0, (size_t)(end - start)) : NULL;
-
-	NOTE(census, nul && end - nul > 2, "tracing data is %s-endian, with longs of %d bytes",
-	     nul[1] ? "big" : "little", nul[2]);
-}
-
 static void note_owner(struct census *census, const char *what, const struct value *holder)
 {
 	const struct value *id = value_member(holder, "identifier");
@@ -228,9 +216,13 @@ void note_shape(struct census *census, const struct item *item, const struct lin
 	if (value_has_kind(value, "sample")) {
 		note_owner(census, "sample", value);
 		note_sample(census, line);
+		note_payload(census, line);
 	}
 	if (strstr(key->name, "tracing_data"))
-		note_tracing_data(census, item->bytes);
+		note_tracing_data(
+			census,
+			value_member(value, value_has_kind(value, "feature") ? "bytes" : "data")
+				->span);
 	if (value_member(value, "pgoff"))
 		note_map(census, key->path, value);
 	/* A habit is a trait already, and explains the difference. */

@@ -20,6 +20,8 @@ void traits_release(struct traits *traits);
 
 /* Adds those of a file, a pipe stream or a directory. Fails if it is damaged. */
 bool traits_of_recording(struct traits *traits, const char *path, struct error *error);
+/* Adds those of a tracepoint's "format" file, from the tracefs of this machine. */
+bool traits_of_description(struct traits *traits, const char *path, struct error *error);
 
 /*
  * Adds those of the cases that a decoder must read, which it writes at `path` in turn. The sweeps

@@ -21,6 +21,20 @@ run "$census" --uncovered odd.data
 assert_status 1
 assert_equal "$stdout" $'cgroup.path is not printable ASCII\t1\todd.data'
 
+check "so is a kind of field in a tracepoint's description, and a helper in its print fmt"
+cat >format <<'EOF'
+name: odd
+ID: 77
+format:
+	field:unsigned short common_type;	offset:0;	size:2;	signed:0;
+	field:__rel_loc s16[] steps;	offset:8;	size:4;	signed:1;
+
+print fmt: "%s", __print_novel(steps)
+EOF
+run "$census" --uncovered format
+assert_status 1
+assert_equal "$(cut -f1 stdout)" $'print fmt has a call of __print_novel\ntracepoint field: __rel_loc array, signed, of 16 bits'
+
 # A decoder that is right, but for refusing any file with the trait that it is given.
 cat >refuses <<EOF
 #!/bin/sh
@@ -41,6 +55,7 @@ feature.end_mark in a pipe|container/pipe-end-mark-32|real-be/ppc64/bhrb-pipe.da
 habit: empty_features|feature/bpf-prog-info-empty|real-be/ppc64-perf5.10/bhrb.data
 file: data after header|container/attrs-after-data|inputs/attrs-after-data.data
 tracing data is big-endian, with longs of 8 bytes|tracepoint/longs|real-be/s390x/tp-sched.data
+printk table has an address twice|tracepoint/printk-table|real-be/s390x/tp-sched.data
 tracing data is big-endian, with longs of 4 bytes|tracepoint/longs-32|inputs/tracepoint-be32.data
 habit: short_tracing_record|tracepoint/pipe-record-12|inputs/tracing-record-12-bytes.data
 habit: long_build_id_records|record/header-build-id-100-bytes|real/perf.data.piped.powerpc
