@@ -14,7 +14,7 @@ SHELL_FILES = $(sort $(filter %.sh %.bash,$(FILES)) \
 	$(shell awk 'FNR == 1 && /^.!.*[ \/](ba)?sh$$/ { print FILENAME } { nextfile }' $(FILES)))
 # $(call named_or,PATTERN,DEFAULT): what FILES on the command line has of one kind, or the default.
 named_or = $(if $(filter command line,$(origin FILES)),$(filter $(1),$(FILES)),$(2))
-PYTHON_FILES = $(call named_or,%.py,$(wildcard examples/*.py harness/decoders/*/*.py tests/*/*.py))
+PYTHON_FILES = $(call named_or,%.py,$(wildcard examples/*.py harness/decoders/*/*.py suite/matrix/*.py tests/*/*.py))
 
 LINTERS := lint-layers lint-format lint-shell lint-tidy lint-python lint-page
 .PHONY: lint lint-all $(LINTERS) lint-rust format

@@ -13,22 +13,29 @@
  * A link would not do: the perf may need a sysroot's loader, or an emulator. It gets our own PATH
  * back, or a wrapper script that ends in "exec perf" would start itself for ever.
  */
-static bool write_launcher(const char *path, const struct program *perf, struct error *error)
+static bool write_launcher(const char *path, const struct decoder *perf, struct error *error)
 {
+	const struct words *launch = &perf->program.launch;
+	char *python_home = perf_python_home(perf->options);
 	struct buffer script = { 0 };
 	bool ok;
 
 	buffer_add_string(&script, "#!/bin/sh\nPATH=");
 	buffer_add_shell_word(&script, search_path());
+	if (python_home) {
+		buffer_add_string(&script, "\nexport PYTHONDONTWRITEBYTECODE=1 ");
+		buffer_add_shell_word(&script, python_home);
+	}
 	buffer_add_string(&script, "\nexec");
-	for (size_t i = 0; i < perf->launch.count; i++) {
+	for (size_t i = 0; i < launch->count; i++) {
 		buffer_add_char(&script, ' ');
-		buffer_add_shell_word(&script, perf->launch.words[i]);
+		buffer_add_shell_word(&script, launch->words[i]);
 	}
 	buffer_add_string(&script, " \"$@\"\n");
 	ok = write_file(path, span_of_buffer(&script), error) &&
 	     (!chmod(path, S_IRWXU) || fail_errno(error, EX_CANTCREAT, "%s", path));
 	buffer_release(&script);
+	free(python_home);
 	return ok;
 }
 
@@ -42,7 +49,7 @@ static bool try_launcher(const char *path, struct error *error)
 	return ok || fail_within(error, "set TMPDIR to a directory from which programs can run");
 }
 
-static bool put_first_in_path(struct decoder *decoder, const struct program *perf, char **launcher,
+static bool put_first_in_path(struct decoder *decoder, const struct decoder *perf, char **launcher,
 			      struct error *error)
 {
 	char *directory = make_private_directory(decoder->options->scratch, error), *path, *setting;
@@ -107,7 +114,7 @@ bool provide_perf(struct decoder *decoder, struct provided_perf *provided, struc
 	ok = leaves_path_alone(decoder, error) &&
 	     (perf_find(&perf, error) || fail_within(error, "%s needs a perf", name_of(decoder))) &&
 	     ask_about_zstd(&perf, &provided->lacks_zstd, error) &&
-	     put_first_in_path(decoder, &perf.program, &provided->launcher, error);
+	     put_first_in_path(decoder, &perf, &provided->launcher, error);
 	if (ok) {
 		provided->path = xstrdup(perf.program.path);
 		provided->version = xstrdup(perf.version);

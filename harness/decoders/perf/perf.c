@@ -168,18 +168,23 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 	return ok;
 }
 
-/* The Python that perf links to must find its own library, and must write nothing into it. */
+char *perf_python_home(const struct decoder_options *options)
+{
+	char *sysroot = options->sysroot ? realpath(options->sysroot, NULL) : NULL;
+	char *setting = sysroot ? xasprintf("PYTHONHOME=%s/usr", sysroot) : NULL;
+
+	free(sysroot);
+	return setting;
+}
+
+/* The Python that perf links to must write nothing into its library. */
 static void set_python_environment(struct decoder *decoder)
 {
-	char *sysroot =
-		decoder->options->sysroot ? realpath(decoder->options->sysroot, NULL) : NULL;
-	char *setting = sysroot ? xasprintf("PYTHONHOME=%s/usr", sysroot) : NULL;
+	char *setting = perf_python_home(decoder->options);
 
 	words_add(&decoder->environment, "PYTHONDONTWRITEBYTECODE=1");
 	if (setting)
-		words_add(&decoder->environment, setting);
-	free(setting);
-	free(sysroot);
+		words_take(&decoder->environment, setting);
 }
 
 static bool open_perf(struct decoder *decoder, struct error *error)

@@ -9,4 +9,8 @@ extern const struct decoder_type perf_decoder;
 /* `perf inject` as a writer, whose output our own reader lists. */
 extern const struct decoder_type perf_inject_decoder;
 
+/* The setting by which a sysroot's perf finds its Python's library, to be freed; NULL if none is
+ * needed. */
+char *perf_python_home(const struct decoder_options *options);
+
 #endif
