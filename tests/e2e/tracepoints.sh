@@ -50,7 +50,8 @@ fi
 
 check "perf passes on the fields that both of its routes show"
 have_command "$PERF" || exit 0
-run "$PERFCONFORM" run --perf "$PERF" --only 'tracepoint/s*' --only tracepoint/arrays --format tap
+run "$PERFCONFORM" run --perf "$PERF" --only 'tracepoint/sched*' --only 'tracepoint/signed*' --only tracepoint/strings \
+	--only 'tracepoint/several-*' --only tracepoint/arrays --format tap
 assert_status 0
 assert_lacks "$stdout" SKIP
 

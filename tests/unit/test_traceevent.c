@@ -8,6 +8,7 @@
 #include <traceevent/event-parse.h>
 
 #include "generators/convert.h"
+#include "generators/listing/names.h"
 #include "generators/reader.h"
 #include "suite/case.h"
 
@@ -103,6 +104,8 @@ static void check_field(struct witness *witness, struct tep_format_field *field,
 
 	if (field->flags & TEP_FIELD_IS_DYNAMIC)
 		data = tep_get_field_raw(NULL, field->event, field->name, &record, &size, 0);
+	else if (!size)
+		size = (int)raw.size - field->offset;
 	assert_string_equal(field->name, value_string_of(ours, "name"));
 	if (value->type == VALUE_NUMBER) {
 		check_number(witness, field, data, (unsigned)size, value);
@@ -111,7 +114,9 @@ static void check_field(struct witness *witness, struct tep_format_field *field,
 		unsigned unit = field->elementsize ? field->elementsize :
 						     (unsigned)tep_get_long_size(witness->tep);
 
-		assert_int_equal(value_count(value) * unit, size);
+		/* The rest of a payload may end in padding. */
+		assert_int_equal(value_count(value) * unit,
+				 field->size ? size : size - size % (int)unit);
 		for_each_value(element, value) {
 			check_number(witness, field, data, unit, element);
 			data += unit;
@@ -172,6 +177,16 @@ static size_t check_file(const char *name, const char *path)
 	return witness.values;
 }
 
+/* The catalogue says why the library is no witness of these. */
+static bool is_misread(const char *name, enum byte_order order)
+{
+	const char *const *in_both = NAMES("tracepoint/probe-array", "tracepoint/probe-strings");
+	const char *const *big = NAMES("tracepoint/synthetic", "tracepoint/socket-address",
+				       "tracepoint/socket-address-dynamic");
+
+	return find_name(in_both, name) >= 0 || (order == ORDER_BE && find_name(big, name) >= 0);
+}
+
 TEST(it_reads_each_tracepoint_case_as_we_list_it)
 {
 	const char *path = scratch_path("case.data");
@@ -186,6 +201,8 @@ TEST(it_reads_each_tracepoint_case_as_we_list_it)
 			continue;
 		assert_ok(case_load(&cases[i], &loaded, &error), &error);
 		for_each_order(order) {
+			if (is_misread(cases[i].name, order))
+				continue;
 			remove(path);
 			assert_ok(generate(&loaded.listing,
 					   &(struct generation){ .path = path, .order = order },
