@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "generators/base/words.h"
 #include "generators/container/source.h"
+#include "generators/format/layouts.h"
 
 struct reader {
 	struct source source;
@@ -13,7 +15,8 @@ struct reader {
 	bool skim_samples;
 	bool begun;
 	bool warned_of_geometry;
-	size_t misfits; /* that got a warning; a pipe stream could hold any number */
+	size_t misfits;		    /* that got a warning; a pipe stream could hold any number */
+	struct words unknown_flags; /* that got one */
 };
 
 struct reader *reader_open(const char *path, warning_handler *warn, struct error *error)
@@ -33,6 +36,7 @@ bool reader_close(struct reader *reader, struct error *error)
 
 	recording_release(&reader->recording);
 	arena_release(&reader->arena);
+	words_release(&reader->unknown_flags);
 	free(reader);
 	return intact;
 }
@@ -70,6 +74,21 @@ static void warn_of_misfit(struct reader *reader, const struct item *item,
 	free(place);
 }
 
+static void warn_of_unknown_flag(struct reader *reader, const struct item *item, const char *key)
+{
+	char *place;
+
+	if (words_have(&reader->unknown_flags, key))
+		return;
+	words_add(&reader->unknown_flags, key);
+	place = source_describe(&reader->source, item);
+	warn_through(reader->source.warn,
+		     "%s: %s has a flag that we do not know, and that may change a layout; "
+		     "records whose values it puts in doubt are listed as bytes",
+		     place, key);
+	free(place);
+}
+
 /* False if the item gives no line that is wanted. */
 static bool read_line(struct reader *reader, const struct item *item)
 {
@@ -91,6 +110,10 @@ static bool read_line(struct reader *reader, const struct item *item)
 		source_reject(&reader->source, item, &context, &error);
 		return false;
 	}
+	if (teaches && value_has_kind(reader->line.value, "attr"))
+		reader->line.unknown_flag = attr_unknown_flag(reader->line.value);
+	if (reader->line.unknown_flag)
+		warn_of_unknown_flag(reader, item, reader->line.unknown_flag);
 	if (fit == FIT_UNKNOWN) {
 		warn_of_misfit(reader, item, &error);
 		return wants(reader, value_string_of(reader->line.value, "kind"));

@@ -1,7 +1,7 @@
 # Judging real decoders, and checking the suite against other sources
 
 .PHONY: conformance repro matrix native-twins baselines matrix-ci perf-mutants census \
-	recordings check-recordings witness witnesses always-check-header
+	recordings check-recordings witness witnesses unknown-names always-check-header
 
 PERF ?= perf
 ONLY ?= *
@@ -70,7 +70,8 @@ LIBPERF_INCLUDE := $(if $(KERNEL_TREE),$(abspath $(wildcard $(KERNEL_TREE)/tools
 LIBPERF_EVENT_H := $(if $(LIBPERF_INCLUDE),$(LIBPERF_INCLUDE)/perf/event.h)
 
 # Members that came after Linux 6.1. The preprocessor cannot ask whether a struct has one.
-WITNESS_OPTIONAL := config3 config4 aux_start_paused defer_callchain perf_record_schedstat_domain
+WITNESS_OPTIONAL := config3 config4 aux_start_paused defer_callchain sample_simd_regs_enabled \
+	perf_record_schedstat_domain
 
 $(BUILD)/witness-header.h: always-check-header
 	@mkdir -p $(@D)
@@ -88,6 +89,12 @@ $(foreach target,$(BUILT_TARGETS),$(addprefix $(call target_directory,$(target))
 	$(WITNESS_SOURCES:.c=.o))): $(BUILD)/witness-header.h
 
 witness: $(call target_files,witness) ## the compiler witness, for the host and each target
+
+$(call program,unknown-names,tests/witness/unknown_names.c tests/support/kernel_names.c)
+
+unknown-names: $(BUILD)/unknown-names ## list the record types, features, members and bits of KERNEL_TREE that we lack
+	$(if $(KERNEL_TREE),,$(error set KERNEL_TREE to a kernel's source))
+	@$< '$(KERNEL_TREE)'
 
 # Debian's newest perf is fetched for x86_64 and s390x, unless the sysroots are named.
 LE_SYSROOT ?= $$(scripts/fetch-perf sid amd64)

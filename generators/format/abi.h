@@ -44,11 +44,13 @@ enum branch_sample_bit {
 	SAMPLE_BRANCH_ANY = 1 << 3,
 	SAMPLE_BRANCH_HW_INDEX = 1 << 17,
 	SAMPLE_BRANCH_COUNTERS = 1 << 19,
+	SAMPLE_BRANCH_KNOWN_BITS = (1 << 20) - 1,
 };
 
 enum regs_abi {
 	REGS_ABI_32 = 1,
 	REGS_ABI_MASK = 3, /* the bits that tell the word size */
+	REGS_ABI_SIMD = 4,
 };
 
 enum misc_bit {
@@ -93,6 +95,7 @@ enum feature_number {
 	FEATURE_COMPRESSED = 27,
 	FEATURE_CPU_PMU_CAPS = 28,
 	FEATURE_PMU_CAPS = 31,
+	FEATURE_MEMORY_RANGES = 35,
 	FEATURE_BITS = 256,
 	/* The header points to this section itself, but in all else it is like a feature. */
 	FEATURE_EVENT_TYPES = FEATURE_BITS,
@@ -107,7 +110,8 @@ enum {
 	ATTR_SIZE_OFFSET = 4,
 	ATTR_SAMPLE_TYPE_OFFSET = 24,
 	ATTR_SIZE_FIRST = 64, /* what a size of 0 stands for */
-	ATTR_SIZE_LATEST = 144,
+	ATTR_SIZE_BEFORE_SIMD = 144,
+	ATTR_SIZE_LATEST = 176,
 	ATTR_SIZE_LIMIT = 4096,
 	EVENT_NAME_SIZE = 64,
 	EVENT_TYPE_SIZE = 8 + EVENT_NAME_SIZE,

@@ -96,6 +96,41 @@ static const struct field members[] = {
 	U64("config4"),
 };
 
+/* Linux 7.4 added these at once, so an attr that is too short for them all has a tail instead. */
+static const struct field *const simd_members =
+	FIELDS(U16("sample_simd_regs_enabled"), U16("sample_simd_pred_reg_qwords"),
+	       U16("sample_simd_vec_reg_qwords"), U16("__reserved_4"),
+	       U32("sample_simd_pred_reg_intr"), U32("sample_simd_pred_reg_user"),
+	       U64("sample_simd_vec_reg_intr"), U64("sample_simd_vec_reg_user"));
+
+static bool gives_simd_members(const struct value *attr)
+{
+	for (const struct field *member = simd_members; member->type; member++)
+		if (value_member(attr, member->key))
+			return true;
+	return false;
+}
+
+const char *attr_unknown_flag(const struct value *attr)
+{
+	static const struct {
+		const char *key;
+		uint64_t known;
+	} words[] = {
+		{ "sample_type", SAMPLE_KNOWN_BITS },
+		{ "read_format", FORMAT_KNOWN_BITS },
+		{ "branch_sample_type", SAMPLE_BRANCH_KNOWN_BITS },
+		{ "__reserved_1", 0 },
+		{ "__reserved_2", 0 },
+		{ "__reserved_4", 0 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (value_number_of(attr, words[i].key) & ~words[i].known)
+			return words[i].key;
+	return value_member(attr, "tail") ? "tail" : NULL;
+}
+
 static size_t size_in_effect(uint64_t size)
 {
 	return size ? (size_t)MIN(size, UINT32_MAX) : ATTR_SIZE_FIRST;
@@ -116,6 +151,8 @@ size_t attr_size_needed(const struct value *attr)
 		if (members[i].key && value_member(attr, members[i].key))
 			needed = MAX(needed, end);
 	}
+	if (gives_simd_members(attr))
+		needed = end = ATTR_SIZE_LATEST;
 	if (value_is(tail, VALUE_TEXT) || value_is(tail, VALUE_BYTES))
 		needed = end + tail->span.size / (tail->type == VALUE_TEXT ? 2 : 1);
 	return align_up(needed, 8);
@@ -155,6 +192,15 @@ static void code_tail(struct codec *codec, size_t size)
 	}
 }
 
+static void code_simd_members(struct codec *codec)
+{
+	/* A listing from before we knew them has them at the start of its tail. */
+	if (given_peek(codec, "tail") && !gives_simd_members(codec->frame->given))
+		codec->reads_otherwise = true;
+	else
+		code_fields(codec, simd_members);
+}
+
 void code_attr(struct codec *codec, size_t stored)
 {
 	size_t start = codec->at, size = peek_size(codec);
@@ -168,6 +214,8 @@ void code_attr(struct codec *codec, size_t stored)
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(members) && codec->at - start < size; i++)
 		code_field(codec, &members[i]);
+	if (size >= ATTR_SIZE_LATEST)
+		code_simd_members(codec);
 	code_tail(codec, start + size - codec->at);
 	code_padding(codec, stored - size);
 }

@@ -179,7 +179,13 @@ void code_string(struct codec *codec, const char *key)
 {
 	size_t end = codec->at + given_text(codec, key).size + 1;
 
-	if (reading(codec))
+	if (doubts_trailer(codec))
+		end = MIN(codec->end, align_up(codec->at +
+						       strnlen((const char *)codec->in + codec->at,
+							       codec_left(codec)) +
+						       1,
+					       8));
+	else if (reading(codec))
 		end = codec->end;
 	else if (!codec->unpadded)
 		end = align_up(end, 8);

@@ -68,8 +68,9 @@ struct codec {
 	const struct recording *recording;
 	const struct event *event;
 	uint64_t misc;
-	uint64_t time;	   /* of a sample */
-	uint64_t user_abi; /* of its registers, which tells the word size of its task */
+	uint64_t time;		  /* of a sample */
+	uint64_t user_abi;	  /* of its registers, which tells the word size of its task */
+	const char *unknown_flag; /* as in struct line */
 	size_t ids_at;
 	size_t bits_listed;    /* of all bitmaps so far */
 	size_t record_size;    /* without a payload that follows the record */
@@ -78,6 +79,7 @@ struct codec {
 	bool has_longs;	       /* some bytes depend on the word size, without saying so */
 	bool ends_in_bytes;    /* so padding would become part of a value */
 	bool unpadded;	       /* the record need not end on 8 bytes */
+	bool reads_otherwise;  /* the listing gives as bytes what a reader lists as values */
 	unsigned habits;       /* that the item has */
 	struct stack_place stack;
 
@@ -121,6 +123,13 @@ static inline bool reorders_contents(const struct codec *codec)
 {
 	return codec->copy && codec->encoding.order != codec->target.order &&
 	       codec->contents != CONTENTS_KEPT;
+}
+
+/* An unknown bit of sample_type may add to the trailer, so then no byte may be left before it. */
+static inline bool doubts_trailer(const struct codec *codec)
+{
+	return reading(codec) && codec->event && codec->event->sample_id_all &&
+	       codec->event->sample_type & ~(uint64_t)SAMPLE_KNOWN_BITS;
 }
 
 /* Of the bytes that are read. */

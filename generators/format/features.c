@@ -323,6 +323,8 @@ static const struct layout layouts[] = {
 	[32] = { "cpu_domain_info", FIELDS(FUNCTION(code_cpu_domain_info)) },
 	[33] = { "e_machine", FIELDS(U32("e_machine"), U32("e_flags")) },
 	[34] = { "cln_size", FIELDS(U32("value")) },
+	[35] = { "memory_ranges", FIELDS(ARRAY("ranges", 4, U64("base"), U64("length"), U32("node"),
+					       U8("local_region_id"), U8("remote_region_id"))) },
 };
 /* clang-format on */
 

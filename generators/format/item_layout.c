@@ -176,6 +176,7 @@ void describe_line(const struct codec *codec, struct span bytes, struct line *li
 	line->bytes = bytes;
 	line->time = codec->time;
 	line->habits = codec->habits;
+	line->unknown_flag = codec->unknown_flag;
 	if (codec->event && recording->event_count)
 		line->event = (size_t)(codec->event - recording->events);
 	if (stack->offset)

@@ -136,9 +136,12 @@ enum fit item_decode(const struct item *item, const struct item_context *context
 	if (fit == FIT_DAMAGED)
 		return fit;
 	if (fit == FIT_UNKNOWN) {
+		const char *unknown_flag = item_layout.layout ? codec.unknown_flag : NULL;
+
 		item_layout.layout = NULL;
 		pass.tree = true;
 		read_as(&codec, &pass, &item_layout, false);
+		codec.unknown_flag = unknown_flag;
 	}
 	describe_line(&codec, item->bytes, line);
 	line->origin = item->origin;

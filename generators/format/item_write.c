@@ -85,6 +85,25 @@ static bool layout_of_line(const struct value *line, bool pipe, struct item_layo
 	return refuse_name(line, "kind", "kind of line", error);
 }
 
+/*
+ * Whether a reader lists the bytes in another way than the listing gave them. Users have listings
+ * from before we knew the end mark, the memory ranges and the SIMD registers.
+ */
+static bool reads_otherwise(const struct codec *codec, const struct item_layout *item_layout,
+			    const struct item *item)
+{
+	if (codec->reads_otherwise)
+		return true;
+	/* A record with bytes to spare, for which that flag might account. */
+	if (codec->unknown_flag)
+		return codec->ends_in_bytes || codec->habits & habit_bit(HABIT_SPARE_ZEROS);
+	if (item_layout->kind != ITEM_FEATURE)
+		return false;
+	return (!item_layout->layout && item_layout->number == FEATURE_MEMORY_RANGES) ||
+	       (item_layout->in_record &&
+		is_end_mark(item_layout->number, item->bytes.size - FEATURE_RECORD_SIZE));
+}
+
 bool item_encode(struct value *given, struct value *defaults, bool pipe,
 		 const struct item_context *context, struct buffer *out, struct item *item,
 		 struct line *line, struct error *error)
@@ -119,9 +138,7 @@ bool item_encode(struct value *given, struct value *defaults, bool pipe,
 		item->origin.ids_at = (uint32_t)codec.ids_at;
 	}
 	describe_line(&codec, item->bytes, line);
-	/* The mark used to be listed as an unknown feature, and users have such listings. */
-	if (!codec.status && item->number == RECORD_HEADER_FEATURE && item_layout.in_record &&
-	    is_end_mark(item_layout.number, item->bytes.size - FEATURE_RECORD_SIZE))
-		item_decode(item, context, false, line, error);
+	if (!codec.status && reads_otherwise(&codec, &item_layout, item))
+		return item_decode(item, context, false, line, error) != FIT_DAMAGED;
 	return !codec.status;
 }

@@ -1,4 +1,4 @@
-/* The layouts of perf.data, as of Linux 7.2. Each serves reading, writing and converting. */
+/* The layouts of perf.data, as of Linux 7.4. Each serves reading, writing and converting. */
 #ifndef GENERATORS_FORMAT_LAYOUTS_H
 #define GENERATORS_FORMAT_LAYOUTS_H
 
@@ -35,6 +35,9 @@ void code_attr(struct codec *codec, size_t stored);
 size_t attr_size_of(const struct value *attr);
 /* The least size that holds every member that a listing gives. */
 size_t attr_size_needed(const struct value *attr);
+/* The first member of an exact attr with a bit that may shape samples in a way that we do not know.
+ */
+const char *attr_unknown_flag(const struct value *attr);
 
 /* sample.c */
 

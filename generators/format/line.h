@@ -22,6 +22,8 @@ struct line {
 	size_t event;	 /* the index of the attr that a sample belongs to */
 	uint64_t time;	 /* of a sample, even a skimmed one; 0 if it has none */
 	unsigned habits; /* that it is stored with */
+	/* The key, in a record or in its attr, of a flag that we do not know; NULL if none. */
+	const char *unknown_flag;
 	struct branch_stack branches;
 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "generators/format/abi.h"
+#include "generators/format/layouts.h"
 #include "generators/listing/print.h"
 
 static const char count_capability[] = "branch_counter_nr";
@@ -74,6 +74,7 @@ static bool same_layout(const struct event *a, const struct event *b)
 	return a->sample_type == b->sample_type && a->read_format == b->read_format &&
 	       a->sample_id_all == b->sample_id_all && a->sample_regs_user == b->sample_regs_user &&
 	       a->sample_regs_intr == b->sample_regs_intr &&
+	       a->simd_registers == b->simd_registers &&
 	       !((a->branch_sample_type ^ b->branch_sample_type) & shaping);
 }
 
@@ -88,6 +89,8 @@ static void learn_attr(struct recording *recording, const struct value *attr)
 		.sample_regs_user = value_number_of(attr, "sample_regs_user"),
 		.sample_regs_intr = value_number_of(attr, "sample_regs_intr"),
 		.sample_id_all = value_number_of(attr, "sample_id_all"),
+		.simd_registers = value_number_of(attr, "sample_simd_regs_enabled"),
+		.unknown_flag = attr_unknown_flag(attr),
 		.leader = recording->event_count,
 		.members = 1,
 	};

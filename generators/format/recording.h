@@ -22,6 +22,8 @@ struct event {
 	uint64_t sample_type, read_format, branch_sample_type;
 	uint64_t sample_regs_user, sample_regs_intr;
 	bool sample_id_all;
+	bool simd_registers;
+	const char *unknown_flag; /* the member of its attr that has one; NULL if none does */
 	/* Its group is `members` events from index `leader` on: itself, if it has none. */
 	size_t leader, members;
 	/* Its samples have counter words, because it or another member counts. */

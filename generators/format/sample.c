@@ -37,15 +37,46 @@ static void code_read(struct codec *codec)
 	code_read_values(codec, "read");
 }
 
+/* Their product, or at least more than a record can hold. */
+static uint64_t qwords_of(uint64_t registers, uint64_t each)
+{
+	return MIN(registers, RECORD_SIZE_LIMIT) * MIN(each, RECORD_SIZE_LIMIT);
+}
+
+/* The words of the vector registers, and then those of the predicate registers. */
+static void code_simd_registers(struct codec *codec)
+{
+	uint64_t registers, count;
+
+	codec_enter_object(codec, "simd");
+	registers = code_number(codec, "nr_vectors", 8);
+	count = qwords_of(registers, code_number(codec, "vector_qwords", 8));
+	registers = code_number(codec, "nr_pred", 8);
+	count += qwords_of(registers, code_number(codec, "pred_qwords", 8));
+	if (count > RECORD_SIZE_LIMIT / 8)
+		codec_fail(codec, CODEC_IMPOSSIBLE, "data",
+			   "its counts ask for more than a record can hold");
+	code_array(codec, "data", codec_check_count(codec, "data", count, 8), FIELDS(U64(NULL)), 0);
+	codec_leave(codec);
+}
+
 /* Returns their ABI. */
 static uint64_t code_registers(struct codec *codec, const char *key, uint64_t mask)
 {
-	uint64_t abi;
+	uint64_t known = REGS_ABI_MASK | (codec->event->simd_registers ? REGS_ABI_SIMD : 0), abi;
+	bool has_tail = given_peek(codec, "tail");
 
 	codec_enter_object(codec, key);
 	abi = code_number(codec, "abi", 8);
+	if (abi & ~known)
+		codec->unknown_flag = "abi";
 	if (applies(codec, abi))
 		code_array(codec, "regs", (size_t)__builtin_popcountll(mask), FIELDS(U64(NULL)), 0);
+	/* A listing from before we knew them has their words in later fields, and in its tail. */
+	if (abi & known & REGS_ABI_SIMD && has_tail && !given_peek(codec, "simd"))
+		codec->reads_otherwise = true;
+	else if (applies(codec, abi & known & REGS_ABI_SIMD))
+		code_simd_registers(codec);
 	codec_leave(codec);
 	return abi;
 }
@@ -277,6 +308,7 @@ void code_sample(struct codec *codec)
 
 	find_event(codec, false);
 	type = codec->event->sample_type;
+	codec->unknown_flag = codec->event->unknown_flag;
 	if (codec->source != FROM_NOTHING && !codec->recording->event_count)
 		codec_fail(codec, CODEC_MISFIT, NULL, "a sample needs an attr before it");
 	if (type & ~(uint64_t)SAMPLE_KNOWN_BITS)
@@ -287,10 +319,15 @@ void code_sample(struct codec *codec)
 	if (applies(codec, type & ~(uint64_t)EARLIER_SAMPLE_BITS))
 		code_selected_fields(codec, later_sample_fields, type);
 	codec->time = peek_time(codec, start, type);
-	/* The attr promised these fields, so they are not some other layout: they are cut. */
-	if (codec->status && !(codec->event->read_format & ~(uint64_t)FORMAT_KNOWN_BITS))
-		codec->status = CODEC_IMPOSSIBLE;
 	code_alignment(codec);
+	/* What an unknown flag adds may be anywhere, so only an exact fit vouches for the values.
+	 */
+	if (codec->unknown_flag && reading(codec) && codec_left(codec))
+		codec_fail(codec, CODEC_MISFIT, NULL, "%zu bytes are left over", codec_left(codec));
+	/* Otherwise the attr promised these fields, so they are not some other layout: they are
+	 * cut. */
+	if (codec->status)
+		codec->status = codec->unknown_flag ? CODEC_MISFIT : CODEC_IMPOSSIBLE;
 	code_tail(codec);
 }
 
@@ -322,7 +359,7 @@ void leave_out_stale_bytes(struct codec *codec, size_t body_end)
 {
 	const size_t longest = least_size(trailer_fields, UINT64_MAX);
 
-	if (!codec->recording->event_count)
+	if (!codec->recording->event_count || codec->recording->events->unknown_flag)
 		return;
 	for (size_t size = 0; size <= longest && body_end + size < codec->end; size += 8) {
 		struct span before_last = { codec->in + body_end, codec->end - size - body_end };
@@ -337,6 +374,7 @@ void leave_out_stale_bytes(struct codec *codec, size_t body_end)
 void begin_sample_id(struct codec *codec)
 {
 	find_event(codec, true);
+	codec->unknown_flag = codec->event->unknown_flag;
 	if (!reading(codec) || !codec->event->sample_id_all)
 		return;
 	if (sample_id_size(codec->event) > codec_left(codec))
@@ -348,6 +386,8 @@ void begin_sample_id(struct codec *codec)
 void code_sample_id(struct codec *codec)
 {
 	code_alignment(codec);
+	if (doubts_trailer(codec) && codec_left(codec))
+		codec_fail(codec, CODEC_MISFIT, "sample_id", "it may be longer than we know");
 	code_end(codec);
 	if (codec->status || !applies(codec, codec->event->sample_id_all))
 		return;

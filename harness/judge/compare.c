@@ -237,11 +237,13 @@ static bool is_nonzero(const struct key *key, const struct value *got)
  * A surplus scalar is harmless, since many decoders print a default, but surplus elements are not.
  * Nor is a member past an attr's size: the ABI makes it zero, so any other value was read from
  * what follows the attr. An adapter reports a tool's whole struct, which the tool may never use.
+ * The bytes of a tail may be members that only the decoder knows.
  */
 static void look_for_surplus(struct walk *walk, const struct key_step *at,
 			     const struct value *expected, const struct value *got)
 {
-	bool in_attr = !walk->comparison->adapted && !strcmp(at->key->name, "attr");
+	bool in_attr = !walk->comparison->adapted && !strcmp(at->key->name, "attr") &&
+		       !value_member(expected, "tail");
 
 	for_each_value(member, got) {
 		struct key_step step = { .outer = at };

@@ -61,7 +61,7 @@ run witness "$target" --keys
 assert_status 0
 known=$stdout$'\n'$absent
 "$PERFCONFORM" gen - --order le -o - <<'END' | "$PERFCONFORM" dump - >"$SCRATCH/all"
-{"kind":"attr","size":144,"sample_type":"0x800"}
+{"kind":"attr","size":176,"sample_type":"0x800"}
 {"kind":"sample","branches":[{}]}
 END
 {

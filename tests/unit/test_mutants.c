@@ -25,7 +25,6 @@ static const struct exemption {
 	{ "*attr.size", STUCK_AT_0, FROM_BIT(13), "the kernel takes no attr larger than a page" },
 	{ "cpu_map.type", STUCK_AT_0, FROM_BIT(2), "only types 0 to 2 have a layout" },
 	{ "event_update.cpus.type", STUCK_AT_0, FROM_BIT(2), "only types 0 to 2 have a layout" },
-	{ "sample.regs_*.abi", STUCK_AT_0, 4, "that bit says that SIMD registers follow" },
 	{ "event_update.type", STUCK_AT_0, FROM_BIT(2), "only types 0 to 3 have a layout" },
 	{ "schedstat_domain.version", STUCK_AT_0, FROM_BIT(5),
 	  "only versions 15 to 17 have a layout" },

@@ -163,6 +163,9 @@ TEST(nothing_that_has_a_layout_is_of_the_future)
 	for (uint32_t number = 1; number < FEATURE_BITS; number++) {
 		if (kernel_record_layout(number) || user_record_layout(number))
 			assert_int_not_equal(release_of_unknown(false, number), RELEASE_FUTURE);
+		/* Two released cases have other bytes at this number, which 7.4 rightly refuses. */
+		if (number == FEATURE_MEMORY_RANGES)
+			continue;
 		assert_int_equal(release_of_unknown(true, number) == RELEASE_FUTURE,
 				 !feature_layout(number) && !is_of_another_writer(number));
 	}

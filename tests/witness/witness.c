@@ -11,6 +11,7 @@
 #include "tests/witness/witness.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <sysexits.h>
 
@@ -108,16 +109,16 @@ void begin_samples(__u64 sample_type)
 #define ATTR(member) WITNESS(struct perf_event_attr, member, "attr", emit_attr)
 
 #ifdef HAVE_config4
-/* The tail starts where the newest struct ends. */
+/* The tail of an attr that is too short for the members of 7.4 starts after config4. */
 static void witness_attr_tail(void)
 {
-	const struct {
-		struct perf_event_attr attr;
-		__u8 tail[8];
-	} longer = { .attr.size = sizeof(longer), .tail = { 1, 2, 3, 4, 5, 6, 7, 8 } };
+	const size_t at = offsetof(struct perf_event_attr, config4) + sizeof(__u64);
+	const __u8 tail[] = { 1, 2, 3, 4, 5, 6, 7, 8 };
+	struct perf_event_attr longer[2] = { { .size = at + sizeof(tail) } };
 
+	memcpy((char *)longer + at, tail, sizeof(tail));
 	vouch("attr.tail");
-	put_attr(&longer, sizeof(longer), "tail", "0102030405060708");
+	put_attr(longer, longer->size, "tail", "0102030405060708");
 }
 #endif
 
@@ -154,6 +155,19 @@ static void witness_attr_members(void)
 #else
 	fputs("attr.config4\nattr.tail\n", absent);
 #endif
+#ifdef HAVE_sample_simd_regs_enabled
+#define SIMD_MEMBER(member) ATTR(member)
+#else
+#define SIMD_MEMBER(member) fputs("attr." #member "\n", absent)
+#endif
+	SIMD_MEMBER(sample_simd_regs_enabled);
+	SIMD_MEMBER(sample_simd_pred_reg_qwords);
+	SIMD_MEMBER(sample_simd_vec_reg_qwords);
+	SIMD_MEMBER(__reserved_4);
+	SIMD_MEMBER(sample_simd_pred_reg_intr);
+	SIMD_MEMBER(sample_simd_pred_reg_user);
+	SIMD_MEMBER(sample_simd_vec_reg_intr);
+	SIMD_MEMBER(sample_simd_vec_reg_user);
 }
 
 #ifdef HAVE_aux_start_paused

@@ -15,10 +15,6 @@
 
 #define FILE_LINE "{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
 
-enum {
-	SMALLEST_ATTR = 112,
-};
-
 /* What `perf script -D -F brstack` has long printed. */
 static const char always_dumped[] =
 	"sample.misc,sample.ip,sample.pid,sample.tid,sample.time?,sample.addr,sample.cpu?,"
@@ -223,19 +219,24 @@ static bool was_seen(const struct selection *seen, const char *path)
 	return key && selection_of(seen, key);
 }
 
-/* Every member that fits in an attr of this size. */
-static void write_full_attr(struct buffer *listing, unsigned size)
-{
-	static const char *const late_members[] = { "aux_sample_size", "sig_data", "config3",
-						    "config4" };
-	const char *end =
-		size < ATTR_SIZE_LATEST ? late_members[(size - SMALLEST_ATTR) / 8] : "tail";
+/* The sizes that perf's attr has had, from the newest, and the first member that each lacks. */
+static const struct attr_version {
+	unsigned size;
+	const char *lacks;
+} attr_versions[] = {
+	{ ATTR_SIZE_LATEST, "tail" }, { ATTR_SIZE_BEFORE_SIMD, "sample_simd_regs_enabled" },
+	{ 136, "config4" },	      { 128, "config3" },
+	{ 120, "sig_data" },	      { 112, "aux_sample_size" },
+};
 
+/* Every member that fits in an attr of this size. */
+static void write_full_attr(struct buffer *listing, const struct attr_version *version)
+{
 	listing->size = 0;
 	buffer_printf(listing, FILE_LINE "{\"kind\":\"attr\",\"type\":1,\"size\":%u,\"config\":1",
-		      size);
-	for (const struct key *key = key_find("attr.sample_period"); strcmp(key->name, end) != 0;
-	     key = key->next)
+		      version->size);
+	for (const struct key *key = key_find("attr.sample_period");
+	     strcmp(key->name, version->lacks) != 0; key = key->next)
 		buffer_printf(listing, ",\"%s\":-1", key->name);
 	buffer_add_string(listing, "}\n" ROUND);
 }
@@ -246,11 +247,11 @@ static bool ask_evlist(struct probe_results *probed)
 	struct buffer listing = { 0 };
 	bool ok = true;
 
-	for (unsigned size = ATTR_SIZE_LATEST; ok && size >= SMALLEST_ATTR; size -= 8) {
-		write_full_attr(&listing, size);
+	for (size_t i = 0; ok && i < ARRAY_SIZE(attr_versions); i++) {
+		write_full_attr(&listing, &attr_versions[i]);
 		ok = probe_write(probe, buffer_string(&listing)) &&
 		     run_evlist(&probe->session, &probe->lines);
-		probed->attr_size = size;
+		probed->attr_size = attr_versions[i].size;
 		/* Some refuse an attr that is too large by printing nothing. */
 		if (perf_finished(&probe->session) && probe->lines.count)
 			break;
@@ -434,9 +435,10 @@ static void show_attrs(struct probe_results *probed)
 	const struct key *copy = key_find("feature.event_desc.events.attr");
 
 	for_each_key(key, key_find("attr")) {
-		bool beyond =
-			(!strcmp(key->name, "config3") && probed->attr_size < 136) ||
-			(!strcmp(key->name, "config4") && probed->attr_size < ATTR_SIZE_LATEST);
+		bool beyond = (!strcmp(key->name, "config3") && probed->attr_size < 136) ||
+			      (!strcmp(key->name, "config4") &&
+			       probed->attr_size < ATTR_SIZE_BEFORE_SIMD) ||
+			      key->edition > EDITION_FIRST; /* which the plug-in does not print */
 		const struct value *printed = value_member(abilities->vocabulary, key->name);
 		/* perf need not swap a member that its own header reserves: that must be zero. */
 		bool reserved = !strcmp(key->name, "__reserved_2") ||
