@@ -40,10 +40,9 @@ static bool is_new_drop(struct converter *converter, uint32_t type)
 
 static void warn_about(const struct converter *converter, const struct item *item, const char *what)
 {
-	char *place = source_describe(&converter->source, item);
+	AUTO_FREE char *place = source_describe(&converter->source, item);
 
 	warn_through(converter->conversion->warn, "%s: %s", place, what);
-	free(place);
 }
 
 static void warn_of_unordered(struct converter *converter, const struct item *item, unsigned found)
@@ -55,12 +54,11 @@ static void warn_of_unordered(struct converter *converter, const struct item *it
 static bool refuse(const struct converter *converter, const struct item *item, const char *cause,
 		   struct error *error)
 {
-	char *place = source_describe(&converter->source, item);
+	AUTO_FREE char *place = source_describe(&converter->source, item);
 
 	fail(error, EX_DATAERR,
 	     "%s: %s, so its byte order cannot be changed; --drop-unknown leaves it out", place,
 	     cause);
-	free(place);
 	return false;
 }
 
@@ -209,7 +207,7 @@ static bool convert_all(struct converter *converter, struct error *error)
 
 bool convert_recording(const struct conversion *conversion, struct error *error)
 {
-	struct converter *converter = xcalloc(1, sizeof(*converter));
+	AUTO_FREE struct converter *converter = xcalloc(1, sizeof(*converter));
 	bool ok;
 
 	converter->conversion = conversion;
@@ -220,6 +218,5 @@ bool convert_recording(const struct conversion *conversion, struct error *error)
 	recording_release(&converter->recording);
 	arena_release(&converter->arena);
 	buffer_release(&converter->copy);
-	free(converter);
 	return ok;
 }

@@ -192,7 +192,9 @@ static bool drops_line(struct generator *generator, const struct value *given,
 		return false;
 	if (value_has_kind(given, "unknown")) {
 		if (!generator->dropped_records++)
-			warn_through(warn, "unknown records: dropped, since their byte order cannot be changed");
+			warn_through(
+				warn,
+				"unknown records: dropped, since their byte order cannot be changed");
 		return true;
 	}
 	reason = value_has_kind(given, "feature") ? reason_to_drop_feature(item, context) : NULL;
@@ -291,7 +293,7 @@ static bool write_head_line(struct generator *generator, struct value *line, str
 static bool write_head(struct generator *generator, struct error *error)
 {
 	struct listing *head = &generator->head;
-	struct ranked *order;
+	AUTO_FREE struct ranked *order = NULL;
 	bool sorted = generator->scaffolded || generator->sink.form.mode != MODE_PIPE, ok;
 
 	if (generator->head_written)
@@ -307,7 +309,6 @@ static bool write_head(struct generator *generator, struct error *error)
 	ok = open_sink(generator, error);
 	for (size_t i = 0; ok && i < head->count; i++)
 		ok = write_head_line(generator, head->lines[order[i].index], error);
-	free(order);
 	return ok;
 }
 
@@ -327,8 +328,8 @@ bool generator_add(void *context, struct value *line, struct error *error)
 /* Only now does a file have a place for each attr and feature. */
 static void sort_expected_lines(struct expected_lines *expected, const struct sink *sink)
 {
-	struct ranked *order = xcalloc(expected->count, sizeof(*order));
-	struct line *lines = xcalloc(expected->count, sizeof(*lines));
+	AUTO_FREE struct ranked *order = xcalloc(expected->count, sizeof(*order));
+	AUTO_FREE struct line *lines = xcalloc(expected->count, sizeof(*lines));
 	size_t attrs = 0;
 
 	for (size_t i = 0; i < expected->count; i++) {
@@ -346,8 +347,6 @@ static void sort_expected_lines(struct expected_lines *expected, const struct si
 	for (size_t i = 0; i < expected->count; i++)
 		lines[i] = expected->lines[order[i].index];
 	memcpy(expected->lines, lines, expected->count * sizeof(*lines));
-	free(lines);
-	free(order);
 }
 
 bool generator_finish(struct generator *generator, struct error *error)

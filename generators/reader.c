@@ -59,7 +59,7 @@ static void warn_of_misfit(struct reader *reader, const struct item *item,
 			   const struct error *cause)
 {
 	const struct source *source = &reader->source;
-	char *place;
+	AUTO_FREE char *place = NULL;
 
 	if (!*cause->message || item_feature_number(item, source->encoding.order) < 0 ||
 	    reader->misfits >= FEATURE_BITS)
@@ -67,7 +67,6 @@ static void warn_of_misfit(struct reader *reader, const struct item *item,
 	reader->misfits++;
 	place = source_describe(source, item);
 	warn_through(source->warn, "%s: %s; it is listed as bytes", place, cause->message);
-	free(place);
 }
 
 /* False if the item gives no line that is wanted. */

@@ -12,6 +12,16 @@ bool span_is_zero(struct span span)
 	return true;
 }
 
+struct span next_piece(struct span *text, const char *separator)
+{
+	size_t length = strlen(separator);
+	const uint8_t *end = text->size ? memmem(text->bytes, text->size, separator, length) : NULL;
+	struct span piece = { text->bytes, end ? (size_t)(end - text->bytes) : text->size };
+
+	*text = span_after(*text, piece.size + (end ? length : 0));
+	return piece;
+}
+
 void buffer_grow(struct buffer *buffer, size_t more)
 {
 	size_t needed = buffer->size + more + 1;
@@ -42,6 +52,17 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 	va_start(args, format);
 	vsnprintf((char *)buffer_extend(buffer, size), size + 1, format, args);
 	va_end(args);
+}
+
+void buffer_add_replacing(struct buffer *buffer, struct span text, const char *old, const char *new)
+{
+	while (text.size) {
+		size_t size = text.size;
+		struct span piece = next_piece(&text, old);
+
+		buffer_add(buffer, piece.bytes, piece.size);
+		buffer_add_string(buffer, piece.size < size ? new : "");
+	}
 }
 
 void buffer_drop_front(struct buffer *buffer, size_t size)

@@ -34,7 +34,24 @@ static inline bool span_equal(struct span a, struct span b)
 	return a.size == b.size && (!a.size || !memcmp(a.bytes, b.bytes, a.size));
 }
 
+static inline bool span_is(struct span text, const char *word)
+{
+	return span_equal(text, span_of_string(word));
+}
+
+/* What follows its first `size` bytes. */
+static inline struct span span_after(struct span span, size_t size)
+{
+	return size ? (struct span){ span.bytes + size, span.size - size } : span;
+}
+
 bool span_is_zero(struct span span);
+/* Takes what comes before the separator, or all that is left, and drops the separator. */
+struct span next_piece(struct span *text, const char *separator);
+
+#define for_each_piece(piece, text, separator)         \
+	for (struct span piece, piece##_rest = (text); \
+	     piece##_rest.size && (piece = next_piece(&piece##_rest, separator), true);)
 
 void buffer_grow(struct buffer *buffer, size_t more);
 void buffer_release(struct buffer *buffer);
@@ -74,6 +91,9 @@ static inline void buffer_add_string(struct buffer *buffer, const char *text)
 
 void buffer_fill(struct buffer *buffer, char byte, size_t count);
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds the text with `new` in place of each `old`. */
+void buffer_add_replacing(struct buffer *buffer, struct span text, const char *old,
+			  const char *new);
 void buffer_drop_front(struct buffer *buffer, size_t size);
 
 /* The contents as a C string: borrowed until the next change, or handed over to be freed. */

@@ -76,18 +76,14 @@ bool input_read_and_peek(struct input *input, size_t size, struct span *bytes, s
 
 bool input_make_seekable(struct input *input, struct error *error)
 {
-	struct output spool;
+	SCOPED_BY(output_abandon) struct output spool = { 0 };
 
 	if (input->seekable)
 		return true;
-	if (!output_open_nameless(&spool, error))
+	if (!output_open_nameless(&spool, error) || !output_copy(&spool, input, error) ||
+	    !output_flush(&spool, error))
 		return false;
-	if (!output_copy(&spool, input, error) || !output_flush(&spool, error)) {
-		output_abandon(&spool);
-		return false;
-	}
 	dup3(spool.fd, input->fd, O_CLOEXEC);
-	output_abandon(&spool);
 	input->seekable = true;
 	input->size = input->offset;
 	return input_seek(input, 0, error);

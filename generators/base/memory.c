@@ -22,6 +22,11 @@ void out_of_memory(void)
 	exit(EX_OSERR);
 }
 
+void free_variable(void *address)
+{
+	free(*(void **)address);
+}
+
 static void *checked(void *memory)
 {
 	if (!memory)

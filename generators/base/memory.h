@@ -17,6 +17,20 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/*
+ * A local variable that is declared with one of these is released when its block ends, by whichever
+ * way out. It needs an initializer, and must not be handed on to a new owner.
+ *
+ *	AUTO_FREE char *path = xasprintf(...);
+ *	SCOPED(buffer) text = { 0 };
+ *	SCOPED_BY(input_close) struct input input = { 0 };
+ */
+#define SCOPED_BY(function) __attribute__((cleanup(function)))
+#define SCOPED(type) SCOPED_BY(type##_release) struct type
+#define AUTO_FREE SCOPED_BY(free_variable)
+
+void free_variable(void *address);
+
 _Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size) NEVER_NULL;
 void *xrealloc(void *old, size_t size) NEVER_NULL;

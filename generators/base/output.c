@@ -25,14 +25,13 @@ static void withhold_as(const struct stat *input)
 
 void output_keep_as_private_as(const char *input)
 {
-	char *header = xasprintf("%s/data", input);
+	AUTO_FREE char *header = xasprintf("%s/data", input);
 	struct stat status;
 
 	if (!(strcmp(input, "-") ? stat(input, &status) : fstat(STDIN_FILENO, &status)))
 		withhold_as(&status);
 	if (!stat(header, &status))
 		withhold_as(&status);
-	free(header);
 	umask(umask(0) | withheld_rights);
 	/* An empty file is one that the shell has just made for this output. */
 	if (!fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode) && !status.st_size &&
@@ -47,14 +46,11 @@ mode_t output_withheld_rights(void)
 
 bool copy_file(const char *from, const char *to, struct error *error)
 {
-	struct output output = { 0 };
-	struct input input;
-	bool ok = input_open(&input, from, error) && output_open(&output, to, to, error) &&
-		  output_copy(&output, &input, error) && output_close(&output, error);
+	SCOPED_BY(output_abandon) struct output output = { 0 };
+	SCOPED_BY(input_close) struct input input = { 0 };
 
-	output_abandon(&output);
-	input_close(&input);
-	return ok;
+	return input_open(&input, from, error) && output_open(&output, to, to, error) &&
+	       output_copy(&output, &input, error) && output_close(&output, error);
 }
 
 const char *temporary_directory(void)
@@ -125,8 +121,7 @@ static bool write_all(struct output *output, struct span bytes, struct error *er
 
 		if (done < 0)
 			return fail_errno(error, EX_IOERR, "%s", output->name);
-		bytes.bytes += done;
-		bytes.size -= (size_t)done;
+		bytes = span_after(bytes, (size_t)done);
 	}
 	return true;
 }
@@ -191,4 +186,17 @@ bool write_file(const char *path, struct span contents, struct error *error)
 		return false;
 	buffer_add(&output.pending, contents.bytes, contents.size);
 	return output_close(&output, error);
+}
+
+bool write_file_in(const char *directory, const char *name, struct span contents,
+		   struct error *error)
+{
+	AUTO_FREE char *path = xasprintf("%s/%s", directory, name);
+
+	return write_file(path, contents, error);
+}
+
+bool make_directory(const char *path, struct error *error)
+{
+	return !mkdir(path, 0700) || fail_errno(error, EX_CANTCREAT, "%s", path);
 }

@@ -42,6 +42,10 @@ bool output_copy(struct output *output, struct input *input, struct error *error
 
 /* Writes a whole file in place. */
 bool write_file(const char *path, struct span contents, struct error *error);
+bool write_file_in(const char *directory, const char *name, struct span contents,
+		   struct error *error);
+/* Only its owner may use it. */
+bool make_directory(const char *path, struct error *error);
 bool copy_file(const char *from, const char *to, struct error *error);
 
 /*

@@ -40,9 +40,16 @@ void remove_tree(const char *path)
 	remove_at(AT_FDCWD, path);
 }
 
+void remove_and_free(char **path)
+{
+	if (*path)
+		remove_tree(*path);
+	free(*path);
+}
+
 char *make_private_directory(const char *parent, struct error *error)
 {
-	char *absolute = *parent == '/' ? xstrdup(parent) : realpath(parent, NULL);
+	AUTO_FREE char *absolute = *parent == '/' ? xstrdup(parent) : realpath(parent, NULL);
 	char *path = absolute ? xasprintf("%s/.perfconform.XXXXXX", absolute) : NULL;
 
 	if (!path || !mkdtemp(path)) {
@@ -50,7 +57,6 @@ char *make_private_directory(const char *parent, struct error *error)
 		free(path);
 		path = NULL;
 	}
-	free(absolute);
 	return path;
 }
 
@@ -58,7 +64,7 @@ char *make_scratch_directory(struct error *error)
 {
 	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 				    "0123456789/._-";
-	char *made = make_private_directory(temporary_directory(), error);
+	AUTO_FREE char *made = make_private_directory(temporary_directory(), error);
 	char *path = made ? realpath(made, NULL) : NULL;
 
 	/* No quoting suits every place in a command, so the parent gets a name that needs none. */
@@ -74,14 +80,13 @@ char *make_scratch_directory(struct error *error)
 		free(path);
 		path = NULL;
 	}
-	free(made);
 	return path;
 }
 
 bool staging_begin(struct staging *staging, const char *destination, struct error *error)
 {
 	struct stat old;
-	char *copy;
+	AUTO_FREE char *copy = NULL;
 
 	*staging = (struct staging){ 0 };
 	/* Opening it afresh would empty a file that the shell is appending to. */
@@ -98,7 +103,6 @@ bool staging_begin(struct staging *staging, const char *destination, struct erro
 	copy = xstrdup(staging->destination);
 	staging->directory = make_private_directory(
 		staging->streamed ? temporary_directory() : dirname(copy), error);
-	free(copy);
 	if (!staging->directory)
 		return fail_within(error, "%s", destination);
 	staging->path = xasprintf("%s/new", staging->directory);
@@ -134,25 +138,20 @@ bool staging_commit(struct staging *staging, directory_test *may_replace, struct
 
 void staging_end(struct staging *staging)
 {
-	if (staging->directory)
-		remove_tree(staging->directory);
+	remove_and_free(&staging->directory);
 	free(staging->path);
-	free(staging->directory);
 	free(staging->destination);
 	*staging = (struct staging){ 0 };
 }
 
 bool replace_file(const char *destination, struct span contents, struct error *error)
 {
-	struct output output = { 0 };
-	struct staging staging;
-	bool ok = staging_begin(&staging, destination, error) &&
-		  output_open(&output, staging.path, destination, error);
+	SCOPED_BY(output_abandon) struct output output = { 0 };
+	SCOPED_BY(staging_end) struct staging staging = { 0 };
 
-	if (ok) {
-		buffer_add(&output.pending, contents.bytes, contents.size);
-		ok = output_close(&output, error) && staging_commit(&staging, NULL, error);
-	}
-	staging_end(&staging);
-	return ok;
+	if (!staging_begin(&staging, destination, error) ||
+	    !output_open(&output, staging.path, destination, error))
+		return false;
+	buffer_add(&output.pending, contents.bytes, contents.size);
+	return output_close(&output, error) && staging_commit(&staging, NULL, error);
 }

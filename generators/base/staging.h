@@ -6,6 +6,7 @@
 #define GENERATORS_BASE_STAGING_H
 
 #include "generators/base/buffer.h"
+#include "generators/base/memory.h"
 
 struct staging {
 	char *path;
@@ -31,5 +32,9 @@ char *make_private_directory(const char *parent, struct error *error);
 /* Likewise in TMPDIR, under a path that is plain text to any shell, quoted or not. */
 char *make_scratch_directory(struct error *error);
 void remove_tree(const char *path);
+
+/* As AUTO_FREE, for a path. Whatever is there is removed too. */
+#define AUTO_REMOVE SCOPED_BY(remove_and_free)
+void remove_and_free(char **path);
 
 #endif

@@ -86,8 +86,7 @@ bool is_utf8(struct span text)
 
 		if (!length)
 			return false;
-		text.bytes += length;
-		text.size -= length;
+		text = span_after(text, length);
 	}
 	return true;
 }
@@ -112,9 +111,16 @@ void buffer_add_printable(struct buffer *buffer, struct span text)
 			buffer_printf(buffer, "\\x%02x", text.bytes[0]);
 			length = 1;
 		}
-		text.bytes += length;
-		text.size -= length;
+		text = span_after(text, length);
 	}
+}
+
+bool is_printable(struct span text)
+{
+	SCOPED(buffer) shown = { 0 };
+
+	buffer_add_printable(&shown, text);
+	return shown.size == text.size;
 }
 
 char *printable_excerpt(struct span text, size_t limit)
@@ -147,12 +153,7 @@ static void add_escaped_word(struct buffer *buffer, const char *word)
 static void add_quoted_word(struct buffer *buffer, const char *word)
 {
 	buffer_add_char(buffer, '\'');
-	for (; *word; word++) {
-		if (*word == '\'')
-			buffer_add_string(buffer, "'\\''");
-		else
-			buffer_add_char(buffer, *word);
-	}
+	buffer_add_replacing(buffer, span_of_string(word), "'", "'\\''");
 	buffer_add_char(buffer, '\'');
 }
 
@@ -160,16 +161,21 @@ void buffer_add_shell_word(struct buffer *buffer, const char *word)
 {
 	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 				    "0123456789_-+=.,/:@%";
-	struct buffer shown = { 0 };
 
-	buffer_add_printable(&shown, span_of_string(word));
-	if (shown.size != strlen(word))
+	if (!is_printable(span_of_string(word)))
 		add_escaped_word(buffer, word);
 	else if (!*word || word[strspn(word, plain)])
 		add_quoted_word(buffer, word);
 	else
 		buffer_add_string(buffer, word);
-	buffer_release(&shown);
+}
+
+void buffer_add_shell_words(struct buffer *buffer, char *const *words)
+{
+	for (; words && *words; words++) {
+		buffer_add_char(buffer, ' ');
+		buffer_add_shell_word(buffer, *words);
+	}
 }
 
 void buffer_add_base64(struct buffer *out, struct span span)

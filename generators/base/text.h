@@ -69,11 +69,15 @@ bool is_control(uint32_t character);
 
 /* Control characters and bytes that are not UTF-8 become \xNN. */
 void buffer_add_printable(struct buffer *buffer, struct span text);
+/* Whether that would leave the text as it is. */
+bool is_printable(struct span text);
 /* A printable copy, cut to about `limit` bytes of the original. The caller frees it. */
 char *printable_excerpt(struct span text, size_t limit);
 
 /* Adds one word of a shell command, quoted if it needs to be. */
 void buffer_add_shell_word(struct buffer *buffer, const char *word);
+/* Likewise each of these, up to a NULL, after a blank. */
+void buffer_add_shell_words(struct buffer *buffer, char *const *words);
 
 /* The bytes since the last newline. */
 size_t buffer_column(const struct buffer *out);

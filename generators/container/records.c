@@ -9,7 +9,7 @@ enum {
 	MESSAGES_SIZE_LIMIT = 64 << 10,
 };
 
-enum step {
+enum record_step {
 	STEP_RECORD,
 	STEP_AGAIN,
 	STEP_END, /* of this file, or of what is unpacked so far */
@@ -105,7 +105,7 @@ static ALWAYS_INLINE bool peek_data(struct source *source, uint64_t size, struct
 	return true;
 }
 
-static enum step read_stored(struct source *source, struct item *item)
+static enum record_step read_stored(struct source *source, struct item *item)
 {
 	enum byte_order order = source->encoding.order;
 	struct input *input = &source->input;
@@ -135,7 +135,7 @@ static enum step read_stored(struct source *source, struct item *item)
 }
 
 /* Takes the record if it is a compressed one, and not a vendor's of the same number. */
-static enum step feed_unpacker(struct source *source, const struct item *item)
+static enum record_step feed_unpacker(struct source *source, const struct item *item)
 {
 	struct span packed = { item->bytes.bytes + RECORD_HEADER_SIZE,
 			       item->bytes.size - RECORD_HEADER_SIZE };
@@ -163,7 +163,7 @@ static enum step feed_unpacker(struct source *source, const struct item *item)
 	return STEP_AGAIN;
 }
 
-static enum step peek_unpacked(struct source *source, size_t size, struct span *bytes)
+static enum record_step peek_unpacked(struct source *source, size_t size, struct span *bytes)
 {
 	struct error error;
 
@@ -173,11 +173,11 @@ static enum step peek_unpacked(struct source *source, size_t size, struct span *
 	return STEP_FAILED;
 }
 
-static enum step read_unpacked(struct source *source, struct item *item)
+static enum record_step read_unpacked(struct source *source, struct item *item)
 {
 	enum byte_order order = source->encoding.order;
 	struct span bytes;
-	enum step step = peek_unpacked(source, RECORD_HEADER_SIZE, &bytes);
+	enum record_step step = peek_unpacked(source, RECORD_HEADER_SIZE, &bytes);
 
 	if (step != STEP_RECORD)
 		return step;
@@ -193,9 +193,9 @@ static enum step read_unpacked(struct source *source, struct item *item)
 	return STEP_RECORD;
 }
 
-static enum step read_record(struct source *source, struct item *item)
+static enum record_step read_record(struct source *source, struct item *item)
 {
-	enum step step = source->unpacker.started ? read_unpacked(source, item) : STEP_END;
+	enum record_step step = source->unpacker.started ? read_unpacked(source, item) : STEP_END;
 
 	if (step != STEP_END)
 		return step;
@@ -228,7 +228,7 @@ static bool begin_next_part(struct source *source)
 
 bool source_next_record(struct source *source, struct item *item)
 {
-	enum step step;
+	enum record_step step;
 
 	while ((step = read_record(source, item)) != STEP_RECORD) {
 		if (step != STEP_AGAIN && !begin_next_part(source)) {

@@ -33,7 +33,7 @@ static struct key *add_key(struct key *parent, const struct value *value)
 	const struct value *element = value->type == VALUE_ARRAY ? value->first : value;
 	struct key *key = arena_take(&table.arena, sizeof(*key));
 	const struct key **link = &parent->first;
-	struct buffer path = { 0 };
+	SCOPED(buffer) path = { 0 };
 
 	buffer_printf(&path, "%s%s%s", parent->path, parent->parent ? "." : "", value->key);
 	*key = (struct key){
@@ -45,7 +45,6 @@ static struct key *add_key(struct key *parent, const struct value *value)
 		.width = element->place.width,
 		.edition = EDITION_LATEST,
 	};
-	buffer_release(&path);
 	while (*link)
 		link = &((struct key *)*link)->next;
 	*link = key;
@@ -125,6 +124,14 @@ const struct key *key_at(size_t index)
 const struct key *key_find(const char *path)
 {
 	return find_below(key_root(), path);
+}
+
+const struct key *key_next_field(const struct key *key)
+{
+	for (size_t i = key->index + 1; i < table.count; i++)
+		if (key_is_field(table.by_index[i]))
+			return table.by_index[i];
+	return NULL;
 }
 
 const struct key *key_of_line(const struct value *line)

@@ -33,6 +33,10 @@ struct key {
 #define for_each_key(child, parent) \
 	for (const struct key *child = (parent)->first; (child); (child) = (child)->next)
 
+/* Visits every field, in the order of their indexes. */
+#define for_each_field(field) \
+	for (const struct key *field = key_root(); (field = key_next_field(field));)
+
 /* Released cases and seeds are made from these children, so that a new key cannot change them. */
 #define for_each_key_of_edition(child, parent, last) \
 	for_each_key(child, parent)                  \
@@ -46,6 +50,7 @@ const struct key *key_at(size_t index);
 /* These return NULL for what the format does not have. */
 const struct key *key_child(const struct key *parent, const char *name);
 const struct key *key_find(const char *path);
+const struct key *key_next_field(const struct key *key);
 /*
  * The key whose children a line's members are: "sample", or "feature.hostname".
  * A feature that has no body has the one field "name".

@@ -70,7 +70,7 @@ static const char *nearest_path(const char *pattern)
 
 static bool refuse_pattern(const char *pattern, struct error *error)
 {
-	char *excerpt = printable_excerpt(span_of_string(pattern), PATTERN_EXCERPT_SIZE);
+	AUTO_FREE char *excerpt = printable_excerpt(span_of_string(pattern), PATTERN_EXCERPT_SIZE);
 	const char *nearest = nearest_path(pattern);
 
 	if (nearest)
@@ -79,7 +79,6 @@ static bool refuse_pattern(const char *pattern, struct error *error)
 	else
 		fail(error, EX_USAGE, "no field matches '%s'; 'perfconform list --keys' names them",
 		     excerpt);
-	free(excerpt);
 	return false;
 }
 
@@ -181,9 +180,8 @@ bool selection_declare(struct selection *declared, char *const *lists, struct er
 
 	for (; ok && lists && *lists; lists++)
 		ok = declare_list(&declaration, *lists, error);
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)))
-			selection_mark(declared, key_at(i), declared_mark(&declaration, key_at(i)));
+	for_each_field(field)
+		selection_mark(declared, field, declared_mark(&declaration, field));
 	selection_release(&declaration.matched);
 	selection_release(&declaration.nullable);
 	selection_release(&declaration.named);
@@ -191,30 +189,27 @@ bool selection_declare(struct selection *declared, char *const *lists, struct er
 	return ok;
 }
 
-/* Replaces the selection by the part of it that `kept` has too, and releases `kept`. */
-static void keep_only(struct selection *selection, struct selection *kept)
+void selection_keep(struct selection *selection, const struct selection *kept)
 {
-	struct selection common = selection_common(selection, kept);
+	SCOPED(selection) whole = *selection;
 
-	selection_release(selection);
-	selection_release(kept);
-	*selection = common;
+	*selection = selection_common(&whole, kept);
 }
 
 void selection_keep_edition(struct selection *selection, unsigned last)
 {
-	struct selection kept = { 0 };
+	SCOPED(selection) kept = { 0 };
 
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && key_at(i)->edition <= last)
-			selection_mark(&kept, key_at(i), SELECTED);
-	keep_only(selection, &kept);
+	for_each_field(field)
+		if (field->edition <= last)
+			selection_mark(&kept, field, SELECTED);
+	selection_keep(selection, &kept);
 }
 
 void selection_isolate_header(struct selection *selection, const struct selection *focus)
 {
 	const struct key *attr = key_find("attr"), *features = key_find("feature");
-	struct selection kept = { 0 };
+	SCOPED(selection) kept = { 0 };
 
 	for_each_key(kind, key_root())
 		if (kind != features && (kind != attr || selection_of(focus, attr)))
@@ -222,7 +217,7 @@ void selection_isolate_header(struct selection *selection, const struct selectio
 	for_each_key(feature, features)
 		if (selection_of(focus, feature))
 			selection_mark(&kept, feature, SELECTED);
-	keep_only(selection, &kept);
+	selection_keep(selection, &kept);
 }
 
 bool selection_has_whole(const struct selection *selection, const struct key *key, unsigned last)
@@ -237,14 +232,11 @@ void selection_list(const struct selection *selection, const struct key *parent,
 		    struct words *paths)
 {
 	for_each_key_of_edition(key, parent, last) {
-		if (selection_has_whole(selection, key, last)) {
-			char *path = xasprintf("%s%s", key->path, key_is_field(key) ? "" : ".*");
-
-			words_add(paths, path);
-			free(path);
-		} else if (selection_of(selection, key)) {
+		if (selection_has_whole(selection, key, last))
+			words_take(paths,
+				   xasprintf("%s%s", key->path, key_is_field(key) ? "" : ".*"));
+		else if (selection_of(selection, key))
 			selection_list(selection, key, last, paths);
-		}
 	}
 }
 
@@ -252,16 +244,13 @@ void selection_print(struct buffer *out, const struct selection *selection)
 {
 	size_t selected = 0, all = 0;
 
-	for (size_t i = 0; i < key_count(); i++) {
-		const struct key *key = key_at(i);
-		enum selected mark = selection_of(selection, key);
+	for_each_field(field) {
+		enum selected mark = selection_of(selection, field);
 
-		if (!key_is_field(key))
-			continue;
 		all++;
 		selected += mark != UNSELECTED;
 		if (mark)
-			buffer_printf(out, "%s%s\n", key->path, mark == SELECTED ? "" : "?");
+			buffer_printf(out, "%s%s\n", field->path, mark == SELECTED ? "" : "?");
 	}
 	buffer_printf(out, "# %zu of %zu fields (%zu%%)\n", selected, all,
 		      100 * selected / MAX(all, 1));

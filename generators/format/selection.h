@@ -17,6 +17,10 @@ struct selection {
 	uint8_t *marks; /* enum selected, by key index */
 };
 
+#define for_each_selected(field, selection) \
+	for_each_field(field)               \
+		if (selection_of(selection, field))
+
 /*
  * Adds the fields that any of the comma-separated patterns matches, or that are
  * inside a key that it matches. `*` matches any text, dots too; a final `?` marks
@@ -40,6 +44,8 @@ struct selection selection_common(const struct selection *a, const struct select
  *  - A key of a later edition is required only if a pattern names it in full.
  */
 bool selection_declare(struct selection *declared, char *const *lists, struct error *error);
+/* Takes away what `kept` lacks. */
+void selection_keep(struct selection *selection, const struct selection *kept);
 /* Takes away the fields of the editions after `last`. */
 void selection_keep_edition(struct selection *selection, unsigned last);
 /* Takes away the attrs, and each feature, unless the focus has a field of it. */

@@ -22,7 +22,7 @@ struct span trim_line(struct span text)
 		text.size--;
 	while (start < text.size && is_json_blank(text.bytes[start]))
 		start++;
-	return start ? (struct span){ text.bytes + start, text.size - start } : text;
+	return span_after(text, start);
 }
 
 static bool refuse_stranger(struct span text, struct error *error)
@@ -124,10 +124,9 @@ static bool handle_objects(struct splitter *splitter, struct arena *arena, line_
 bool parse_lines(struct input *input, line_handler *handler, void *context, struct error *error)
 {
 	struct splitter splitter = { .input = input, .line_number = 1 };
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 	bool ok = handle_objects(&splitter, &arena, handler, context, error);
 
-	arena_release(&arena);
 	if (!ok && error->status == EX_DATAERR)
 		fail_within(error, "%s: line %zu", input->name,
 			    error->line ? error->line : splitter.line_number);
@@ -137,11 +136,9 @@ bool parse_lines(struct input *input, line_handler *handler, void *context, stru
 bool parse_lines_of_file(const char *path, line_handler *handler, void *context,
 			 struct error *error)
 {
-	struct input input;
-	bool ok = input_open(&input, path, error) && parse_lines(&input, handler, context, error);
+	SCOPED_BY(input_close) struct input input = { 0 };
 
-	input_close(&input);
-	return ok;
+	return input_open(&input, path, error) && parse_lines(&input, handler, context, error);
 }
 
 bool parse_lines_of_text(struct span text, const char *name, line_handler *handler, void *context,

@@ -28,7 +28,8 @@ char *list_names(const char *start, const char *const *names)
 
 static bool refuse_key(const char *key, const char *const *known, struct error *error)
 {
-	char *excerpt = printable_excerpt(span_of_string(key), KEY_EXCERPT_SIZE), *advice;
+	AUTO_FREE char *excerpt = printable_excerpt(span_of_string(key), KEY_EXCERPT_SIZE),
+		       *advice = NULL;
 	struct suggestion suggestion = { .typed = key };
 
 	for (size_t i = 0; known[i]; i++)
@@ -36,8 +37,6 @@ static bool refuse_key(const char *key, const char *const *known, struct error *
 	advice = suggestion.best ? xasprintf("did you mean '%s'?", suggestion.best) :
 				   list_names("the keys are ", known);
 	fail(error, EX_DATAERR, "%s: unknown key; %s", excerpt, advice);
-	free(excerpt);
-	free(advice);
 	return false;
 }
 

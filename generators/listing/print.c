@@ -44,8 +44,7 @@ static void print_text(struct buffer *out, struct span text)
 			buffer_printf(out, "\\u%04x", (unsigned)character);
 		else
 			buffer_add(out, text.bytes, length);
-		text.bytes += length;
-		text.size -= length;
+		text = span_after(text, length);
 	}
 	buffer_add_char(out, '"');
 }
@@ -72,12 +71,11 @@ static void print_number(struct buffer *out, const struct value *value)
 
 static void print_odd_key(struct buffer *out, const char *key)
 {
-	struct buffer shown = { 0 };
+	SCOPED(buffer) shown = { 0 };
 
 	buffer_add_printable(&shown, span_of_string(key));
 	print_text(out, span_of_buffer(&shown));
 	buffer_add_char(out, ':');
-	buffer_release(&shown);
 }
 
 /* Nearly every key is a name from our own tables, and needs no escapes. */
@@ -195,11 +193,8 @@ void print_line(struct buffer *out, const struct value *line)
 
 char *value_excerpt(const struct value *value)
 {
-	struct buffer text = { 0 };
-	char *excerpt;
+	SCOPED(buffer) text = { 0 };
 
 	print_value(&text, value);
-	excerpt = printable_excerpt(span_of_buffer(&text), EXCERPT_SIZE);
-	buffer_release(&text);
-	return excerpt;
+	return printable_excerpt(span_of_buffer(&text), EXCERPT_SIZE);
 }

@@ -58,17 +58,18 @@ struct value *value_add_copy(struct arena *arena, struct value *parent, const ch
 	return copy;
 }
 
-void value_remove(struct value *object, const char *key)
+struct value *value_remove(struct value *object, const char *key)
 {
 	struct value *member = value_member(object, key), *before = NULL;
 
 	if (!member)
-		return;
+		return NULL;
 	for (struct value *other = object->first; other != member; other = other->next)
 		before = other;
 	*(before ? &before->next : &object->first) = member->next;
 	if (object->last == member)
 		object->last = before;
+	return member;
 }
 
 struct value *value_member(const struct value *object, const char *key)
@@ -107,11 +108,16 @@ const char *value_string_of(const struct value *object, const char *key)
 	return (const char *)member->span.bytes;
 }
 
+bool value_has_text(const struct value *object, const char *key, const char *text)
+{
+	const char *own = value_string_of(object, key);
+
+	return own && !strcmp(own, text);
+}
+
 bool value_has_kind(const struct value *line, const char *kind)
 {
-	const char *own = value_string_of(line, "kind");
-
-	return own && !strcmp(own, kind);
+	return value_has_text(line, "kind", kind);
 }
 
 enum number_reading value_to_number(const struct value *value, unsigned width, uint64_t *number)

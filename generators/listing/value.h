@@ -96,8 +96,8 @@ struct value *value_add_span(struct arena *arena, struct value *parent, const ch
 /* Copies everything, keys too. */
 struct value *value_add_copy(struct arena *arena, struct value *parent, const char *key,
 			     const struct value *original);
-/* Does nothing if there is no such member. */
-void value_remove(struct value *object, const char *key);
+/* Unlinks a member and returns it; NULL if there is none. */
+struct value *value_remove(struct value *object, const char *key);
 
 /* Looking. Each takes NULL for a value that is absent. */
 
@@ -117,7 +117,8 @@ size_t value_count(const struct value *parent);
 uint64_t value_number_of(const struct value *object, const char *key);
 /* A member that is text without a NUL in it; NULL otherwise. */
 const char *value_string_of(const struct value *object, const char *key);
-/* Whether a line is of this kind. */
+/* Whether a member is this text. */
+bool value_has_text(const struct value *object, const char *key, const char *text);
 bool value_has_kind(const struct value *line, const char *kind);
 
 /* Reading loose values. */

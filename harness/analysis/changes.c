@@ -154,7 +154,7 @@ static void look_at_other_files(struct changes *changes)
 static void find_lost_fields(struct changes *changes)
 {
 	const struct results *older = changes->older->results;
-	struct selection declared = { 0 };
+	SCOPED(selection) declared = { 0 };
 	struct error unheard;
 
 	for (size_t i = 0; i < older->shown.count; i++)
@@ -162,7 +162,6 @@ static void find_lost_fields(struct changes *changes)
 	selection_keep_edition(&declared, older->edition);
 	if (changes->common_files)
 		list_lost_fields(&declared, changes->newer->results, &changes->lost_fields);
-	selection_release(&declared);
 }
 
 static void sort_by_kind(struct changes *changes)

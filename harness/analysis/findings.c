@@ -132,23 +132,14 @@ static void add_files(struct grouping *grouping, enum level level, bool with_mis
 					 with_mistake);
 }
 
-static void note_subject(struct words *subjects, const char *subject)
-{
-	if (!words_have(subjects, subject))
-		words_add(subjects, subject);
-}
-
 static size_t count_run_subjects(const struct results *results)
 {
-	struct words subjects = { 0 };
-	size_t count;
+	SCOPED(words) subjects = { 0 };
 
 	for (size_t i = 0; i < results->case_count; i++)
 		if (results->cases[i].subject)
-			note_subject(&subjects, results->cases[i].subject);
-	count = subjects.count;
-	words_release(&subjects);
-	return count;
+			words_add_once(&subjects, results->cases[i].subject);
+	return subjects.count;
 }
 
 /* A group whose failures have been taken by another has none. */
@@ -161,16 +152,13 @@ static bool fail_alike(const struct group *a, const struct group *b)
 static bool is_shared_fault(const struct grouping *grouping, const struct group *group,
 			    size_t run_subjects)
 {
-	struct words subjects = { 0 };
-	size_t count;
+	SCOPED(words) subjects = { 0 };
 
 	for (const struct group *other = group; other < grouping->groups + grouping->count; other++)
 		for (size_t i = 0; fail_alike(group, other) && i < other->example_count; i++)
-			note_subject(&subjects, other->examples[i].subject);
-	count = subjects.count;
-	words_release(&subjects);
-	return count >= SHARED_SUBJECTS_LEAST &&
-	       100 * count >= SHARED_SUBJECTS_PERCENT * run_subjects;
+			words_add_once(&subjects, other->examples[i].subject);
+	return subjects.count >= SHARED_SUBJECTS_LEAST &&
+	       100 * subjects.count >= SHARED_SUBJECTS_PERCENT * run_subjects;
 }
 
 static void take_alike(struct grouping *grouping, struct group *group)

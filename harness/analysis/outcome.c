@@ -34,10 +34,9 @@ static bool declares(const struct results *run, const char *field)
 void list_lost_fields(const struct selection *before, const struct results *newer,
 		      struct words *lost)
 {
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && selection_of(before, key_at(i)) &&
-		    !declares(newer, key_at(i)->path))
-			words_add(lost, key_at(i)->path);
+	for_each_selected(field, before)
+		if (!declares(newer, field->path))
+			words_add(lost, field->path);
 }
 
 static bool is_unseen(const struct file_result *file, const char *field)

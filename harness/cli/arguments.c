@@ -82,12 +82,10 @@ static bool is_short_option(const struct command *command, const char *word)
 static bool take_option(struct argument_parser *parser, const char *word, struct error *error)
 {
 	size_t length = is_short_option(parser->command, word) ? 2 : strcspn(word, "=");
-	char *spelling = xasprintf("%.*s", (int)length, word);
+	AUTO_FREE char *spelling = xasprintf("%.*s", (int)length, word);
 	const char *rest = word + length;
-	bool ok = apply(parser, spelling, *rest ? rest + (*rest == '=') : NULL, error);
 
-	free(spelling);
-	return ok;
+	return apply(parser, spelling, *rest ? rest + (*rest == '=') : NULL, error);
 }
 
 bool arguments_have(const struct arguments *arguments, const struct cli_option *option)

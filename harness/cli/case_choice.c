@@ -48,7 +48,7 @@ bool case_pattern_check(const char *pattern, const struct test_case *cases, size
 			struct error *error)
 {
 	struct suggestion suggestion = { .typed = pattern };
-	struct arena areas = { 0 };
+	SCOPED(arena) areas = { 0 };
 
 	for (size_t i = 0; i < count; i++)
 		if (!fnmatch(pattern, cases[i].name, 0))
@@ -72,7 +72,6 @@ bool case_pattern_check(const char *pattern, const struct test_case *cases, size
 	else
 		fail(error, EX_USAGE, "no case matches '%.200s'; 'perfconform list' names them",
 		     pattern);
-	arena_release(&areas);
 	return false;
 }
 
@@ -88,13 +87,10 @@ static bool check_patterns(const char *option, const struct words *patterns,
 /* A case that cannot be loaded stays, so that running it tells why. */
 static bool is_theoretical(const struct test_case *test_case)
 {
-	struct loaded_case loaded;
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	struct error unheard = { 0 };
-	bool theoretical =
-		case_load(test_case, &loaded, &unheard) && loaded.level == LEVEL_THEORETICAL;
 
-	case_release(&loaded);
-	return theoretical;
+	return case_load(test_case, &loaded, &unheard) && loaded.level == LEVEL_THEORETICAL;
 }
 
 static bool is_chosen(const struct case_choice *choice, const struct test_case *test_case)

@@ -65,30 +65,25 @@ static bool build_listing(const struct test_case *test_case, struct listing *lis
 /* Writes it once, so that a mistake in it is named before any decoder starts. */
 static bool check_listing(const struct listing *listing, const char *name, struct error *error)
 {
-	char *directory = make_private_directory(temporary_directory(), error), *path;
-	bool ok;
+	AUTO_REMOVE char *directory = make_private_directory(temporary_directory(), error);
+	AUTO_FREE char *path = directory ? xasprintf("%s/perf.data", directory) : NULL;
 
-	if (!directory)
-		return false;
-	path = xasprintf("%s/perf.data", directory);
-	ok = generate(listing, &(struct generation){ .path = path, .warn = print_warning }, error);
-	remove_tree(directory);
-	free(path);
-	free(directory);
-	return ok || fail_within(error, "%s", name);
+	return path &&
+	       (generate(listing, &(struct generation){ .path = path, .warn = print_warning },
+			 error) ||
+		fail_within(error, "%s", name));
 }
 
 static bool load_listing(const char *path, struct arena *arena, struct test_case *test_case,
 			 struct error *error)
 {
 	struct value *lines = value_add(arena, NULL, NULL, VALUE_ARRAY);
-	struct listing listing = { 0 };
+	SCOPED(listing) listing = { 0 };
 	bool ok = parse_lines_of_file(path, listing_keep, &listing, error) &&
 		  check_listing(&listing, path, error);
 
 	for (size_t i = 0; i < listing.count; i++)
 		value_add_copy(arena, lines, NULL, listing.lines[i]);
-	listing_release(&listing);
 	*test_case = (struct test_case){ "file/listing", .build = build_listing, .source = lines };
 	return ok;
 }

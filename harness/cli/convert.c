@@ -10,7 +10,7 @@
 #include "harness/cli/destination.h"
 #include "harness/cli/terminal.h"
 
-struct settings {
+struct convert_settings {
 	struct destination destination;
 	bool drop_unknown, keep_bytes;
 };
@@ -19,33 +19,32 @@ static const struct cli_option options[] = {
 	{ .name = "drop-unknown",
 	  .help = "Leave out records of unknown types, instead of refusing them",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, drop_unknown) },
+	  .offset = offsetof(struct convert_settings, drop_unknown) },
 	{ .name = "keep-bytes",
 	  .help = "Leave tracing data, tracepoint payloads and stack dumps in the old byte order",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, keep_bytes) },
+	  .offset = offsetof(struct convert_settings, keep_bytes) },
 	{ 0 },
 };
 
 static const struct option_group groups[] = {
-	{ destination_options, .offset = offsetof(struct settings, destination) },
+	{ destination_options, .offset = offsetof(struct convert_settings, destination) },
 	{ .options = options },
 	{ 0 },
 };
 
 static void warn_of_kcore(const char *input)
 {
-	char *path = xasprintf("%s/kcore_dir", input);
+	AUTO_FREE char *path = xasprintf("%s/kcore_dir", input);
 
 	if (!access(path, F_OK))
 		warn_through(print_warning,
 			     "%s: not copied; perf looks for it in the new directory", path);
-	free(path);
 }
 
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
-	const struct settings *settings = context;
+	const struct convert_settings *settings = context;
 	const struct destination *destination = &settings->destination;
 	struct conversion conversion = {
 		.input = arguments->operands.words[0],
@@ -57,7 +56,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.warn = print_warning,
 		.progress = progress_show_fraction,
 	};
-	struct staging staging = { 0 };
+	SCOPED_BY(staging_end) struct staging staging = { 0 };
 	bool ok = destination_check(destination, conversion.input, error) &&
 		  staging_begin(&staging, destination->path, error);
 
@@ -68,7 +67,6 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		warn_of_kcore(conversion.input);
 		ok = staging_commit(&staging, holds_only_parts, error);
 	}
-	staging_end(&staging);
 	return ok;
 }
 
@@ -86,7 +84,7 @@ const struct command convert_command = {
 		"overwritten, and the output appears whole or not at all.",
 	.examples = "perfconform convert perf.data --order be -o be.data",
 	.groups = groups,
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct convert_settings),
 	.operand = "FILE",
 	.run = run,
 };

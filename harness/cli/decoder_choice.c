@@ -19,9 +19,6 @@ static const struct limits default_limits = {
 
 static const char *decoder_names(size_t index)
 {
-	for (size_t i = 0; i < index; i++)
-		if (!decoder_types[i])
-			return NULL;
 	return decoder_types[index] ? decoder_types[index]->name : NULL;
 }
 
@@ -39,7 +36,7 @@ static bool option_one_order(const struct cli_option *option, const char *text, 
 	enum byte_order order = ORDER_LE;
 	bool *skips = field;
 
-	if (!option_order(option, text, &order, error))
+	if (!option_choice(option, text, &order, error))
 		return false;
 	skips[order] = false;
 	skips[other_order(order)] = true;
@@ -114,12 +111,11 @@ static const struct decoder_type *find_type(const char *option, const char *requ
 					    struct decoder_options *options, struct error *error)
 {
 	size_t length = strcspn(request, ":");
-	char *name = xasprintf("%.*s", (int)length, request);
+	AUTO_FREE char *name = xasprintf("%.*s", (int)length, request);
 	unsigned index = 0;
 	bool found =
 		find_choice(decoder_names, name, &index, error) || fail_within(error, "%s", option);
 
-	free(name);
 	options->variant = request[length] ? request + length + 1 : NULL;
 	return found ? decoder_types[index] : NULL;
 }
@@ -307,31 +303,26 @@ bool chosen_decoder_open(struct chosen_decoder *chosen, const struct decoder_cho
 {
 	struct decoder_options *options = &chosen->judged.options;
 	const struct decoder_type *type;
-	struct selection declared = { 0 };
-	bool ok;
+	SCOPED(selection) declared = { 0 };
 
 	*chosen = (struct chosen_decoder){ .judging.decoder = &chosen->judged.decoder };
 	options->command = arguments->program;
 	options->directory = arguments->directory;
 	type = choose_type(options, choice, arguments, error);
-	ok = type && set_options(options, choice, error) &&
-	     set_judging(chosen, choice, type, error) &&
-	     (shows_declare(&declared, &choice->shows, error) || fail_within(error, "--shows")) &&
-	     catalogue_read(&chosen->catalogue, &choice->catalogues, error) &&
-	     open_build(&chosen->judged, type, error) &&
-	     apply_claims(&chosen->judged.decoder, choice, &declared, error) &&
-	     (!choice->against || open_other_build(chosen, choice->against, error)) &&
-	     check_order(&chosen->judging, choice->skips, error);
-	selection_release(&declared);
-	return ok;
+	return type && set_options(options, choice, error) &&
+	       set_judging(chosen, choice, type, error) &&
+	       (shows_declare(&declared, &choice->shows, error) || fail_within(error, "--shows")) &&
+	       catalogue_read(&chosen->catalogue, &choice->catalogues, error) &&
+	       open_build(&chosen->judged, type, error) &&
+	       apply_claims(&chosen->judged.decoder, choice, &declared, error) &&
+	       (!choice->against || open_other_build(chosen, choice->against, error)) &&
+	       check_order(&chosen->judging, choice->skips, error);
 }
 
 static void close_build(struct chosen_build *build)
 {
 	decoder_close(&build->decoder);
-	if (build->scratch)
-		remove_tree(build->scratch);
-	free(build->scratch);
+	remove_and_free(&build->scratch);
 }
 
 void chosen_decoder_close(struct chosen_decoder *chosen)
@@ -355,10 +346,8 @@ struct rerun rerun_of(const struct arguments *arguments, const char *more)
 	buffer_add_string(&options, more);
 	buffer_add_shell_word(&start, program_invocation_name);
 	buffer_printf(&start, " run%s", buffer_string(&options));
-	for (; program && *program; program++) {
-		buffer_add_string(&command, command.size ? " " : "-- ");
-		buffer_add_shell_word(&command, *program);
-	}
+	buffer_add_string(&command, program && *program ? "--" : "");
+	buffer_add_shell_words(&command, program);
 	return (struct rerun){ buffer_detach(&start), buffer_detach(&options),
 			       command.size ? buffer_detach(&command) : NULL };
 }

@@ -14,7 +14,7 @@ const struct cli_option destination_options[] = {
 	{ .name = "order",
 	  .value = "ORDER",
 	  .help = "The byte order to write",
-	  .parse = option_order,
+	  .parse = option_choice,
 	  .offset = offsetof(struct destination, order),
 	  .choices = order_choices,
 	  .required = true },
@@ -82,20 +82,18 @@ static bool is_same(const struct stat *a, const struct stat *b)
 /* Whether `file` is one of the files that make up the directory recording at `path`. */
 static bool has_part(const char *path, const struct stat *file)
 {
-	struct words names = { 0 };
+	SCOPED(words) names = { 0 };
 	struct error ignored = { 0 };
 	bool found = false;
 
 	if (is_standard(path) || !list_parts(path, &names, &ignored))
 		return false;
 	for (size_t i = 0; !found && i < names.count; i++) {
-		char *inner = xasprintf("%s/%s", path, names.words[i]);
+		AUTO_FREE char *inner = xasprintf("%s/%s", path, names.words[i]);
 		struct stat part;
 
 		found = !stat(inner, &part) && is_same(&part, file);
-		free(inner);
 	}
-	words_release(&names);
 	return found;
 }
 
@@ -103,23 +101,19 @@ static bool has_part(const char *path, const struct stat *file)
 static bool would_join(const char *path, const struct stat *directory)
 {
 	const char *slash = strrchr(path, '/');
-	char *copy = xstrdup(path);
+	AUTO_FREE char *copy = xstrdup(path);
 	struct stat parent;
-	bool joins = is_part_name(slash ? slash + 1 : path) && !stat(dirname(copy), &parent) &&
-		     is_same(&parent, directory);
 
-	free(copy);
-	return joins;
+	return is_part_name(slash ? slash + 1 : path) && !stat(dirname(copy), &parent) &&
+	       is_same(&parent, directory);
 }
 
 /* Naming a directory recording's "data" reads the files beside it too. */
 static bool is_part_beside(const char *path, const struct stat *file)
 {
-	char *real = is_standard(path) ? NULL : realpath(path, NULL);
-	bool found = real && !strcmp(strrchr(real, '/'), "/data") && has_part(dirname(real), file);
+	AUTO_FREE char *real = is_standard(path) ? NULL : realpath(path, NULL);
 
-	free(real);
-	return found;
+	return real && !strcmp(strrchr(real, '/'), "/data") && has_part(dirname(real), file);
 }
 
 static bool overlaps(const char *input, const char *output)

@@ -5,7 +5,7 @@
 #include "harness/cli/terminal.h"
 #include "harness/dump/dump.h"
 
-struct settings {
+struct dump_settings {
 	unsigned format;
 	unsigned generation;
 	bool file_order;
@@ -20,18 +20,18 @@ static const struct cli_option options[] = {
 	  .value = "FORMAT",
 	  .help = "What to print; the first is the default",
 	  .parse = option_choice,
-	  .offset = offsetof(struct settings, format),
+	  .offset = offsetof(struct dump_settings, format),
 	  .choices = dump_format_name },
 	{ .name = "perf-version",
 	  .value = "VERSION",
 	  .help = "Print brstack as this perf does; the last is the default",
 	  .parse = option_choice,
-	  .offset = offsetof(struct settings, generation),
+	  .offset = offsetof(struct dump_settings, generation),
 	  .choices = brstack_generation_name },
 	{ .name = "file-order",
 	  .help = "Print brstack in the file's order, like the other formats, and not by time",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, file_order) },
+	  .offset = offsetof(struct dump_settings, file_order) },
 	{ 0 },
 };
 
@@ -46,7 +46,7 @@ static bool output_is_out_of_sight(void)
 
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
-	const struct settings *settings = context;
+	const struct dump_settings *settings = context;
 	const struct dump_request request = {
 		.path = arguments->operands.words[0],
 		.format = settings->format,
@@ -55,17 +55,14 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		.warn = print_warning,
 		.progress = output_is_out_of_sight() ? progress_show_fraction : NULL,
 	};
-	struct output output;
-	bool ok;
+	SCOPED_BY(output_abandon) struct output output = { 0 };
 
 	if (settings->generation != NO_GENERATION &&
 	    strcmp(dump_format_name(settings->format), "brstack"))
 		return fail(error, EX_USAGE, "--perf-version goes with --format brstack");
 	output_keep_as_private_as(request.path);
-	ok = output_open(&output, "-", NULL, error) && dump_recording(&request, &output, error) &&
-	     output_close(&output, error);
-	output_abandon(&output);
-	return ok;
+	return output_open(&output, "-", NULL, error) && dump_recording(&request, &output, error) &&
+	       output_close(&output, error);
 }
 
 const struct command dump_command = {
@@ -83,8 +80,8 @@ const struct command dump_command = {
 		    "# What an older perf would print\n"
 		    "perfconform dump perf.data --format brstack --perf-version 5.10",
 	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
-	.settings_size = sizeof(struct settings),
-	.defaults = &(const struct settings){ .generation = NO_GENERATION },
+	.settings_size = sizeof(struct dump_settings),
+	.defaults = &(const struct dump_settings){ .generation = NO_GENERATION },
 	.operand = "FILE",
 	.run = run,
 };

@@ -11,7 +11,7 @@ enum {
 	DEFAULT_LIMIT = 3
 };
 
-struct settings {
+struct explain_settings {
 	struct words fields;
 	uint64_t limit;
 	bool all, nonzero;
@@ -22,21 +22,21 @@ static const struct cli_option options[] = {
 	  .value = "FIELD",
 	  .help = "Show only this: a key, a pattern, or a place such as sample[0].branches[5]; may be repeated",
 	  .parse = option_strings,
-	  .offset = offsetof(struct settings, fields) },
+	  .offset = offsetof(struct explain_settings, fields) },
 	{ .name = "limit",
 	  .value = "N",
 	  .help = "Show N lines of each kind, elements of each array and rows of each string, instead of 3",
 	  .parse = option_number,
-	  .offset = offsetof(struct settings, limit),
+	  .offset = offsetof(struct explain_settings, limit),
 	  .least = 1 },
 	{ .name = "all",
 	  .help = "Show every line and element, in focus or not",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, all) },
+	  .offset = offsetof(struct explain_settings, all) },
 	{ .name = "nonzero",
 	  .help = "Leave out lines and elements whose chosen fields are all zero",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, nonzero) },
+	  .offset = offsetof(struct explain_settings, nonzero) },
 	{ 0 },
 };
 
@@ -87,8 +87,8 @@ static bool explain_and_print(struct explanation *explanation, const char *argum
 
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
-	const struct settings *settings = context;
-	char *scratch = make_private_directory(temporary_directory(), error);
+	const struct explain_settings *settings = context;
+	AUTO_REMOVE char *scratch = make_private_directory(temporary_directory(), error);
 	struct explanation explanation = {
 		.choice = { .limit = settings->all ? 0 : settings->limit,
 			    .nonzero = settings->nonzero },
@@ -107,8 +107,6 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 		     fail_within(error, "--field");
 	ok = ok && explain_and_print(&explanation, arguments->operands.words[0], error);
 	choice_release(&explanation.choice);
-	remove_tree(scratch);
-	free(scratch);
 	return ok;
 }
 
@@ -125,8 +123,8 @@ const struct command explain_command = {
 		    "perfconform explain attr.precise_ip\n"
 		    "perfconform explain perf.data --field 'sample[0].ip'",
 	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
-	.settings_size = sizeof(struct settings),
-	.defaults = &(const struct settings){ .limit = DEFAULT_LIMIT },
+	.settings_size = sizeof(struct explain_settings),
+	.defaults = &(const struct explain_settings){ .limit = DEFAULT_LIMIT },
 	.operand = "CASE, FIELD or FILE",
 	.run = run,
 };

@@ -53,8 +53,8 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 {
 	const struct destination *destination = settings;
 	const char *path = arguments->operands.words[0];
-	struct staging staging = { 0 };
-	struct input input = { 0 };
+	SCOPED_BY(staging_end) struct staging staging = { 0 };
+	SCOPED_BY(input_close) struct input input = { 0 };
 	bool ok;
 
 	output_keep_as_private_as(path);
@@ -63,8 +63,6 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 	     write_recording(&input, destination, staging.path, error) &&
 	     staging_commit(&staging, holds_only_parts, error);
 
-	staging_end(&staging);
-	input_close(&input);
 	return ok;
 }
 

@@ -29,12 +29,8 @@ const char exit_statuses[] =
 /* Each line of `lines`, after a prefix. */
 static void add_lines(struct buffer *out, const char *prefix, const char *lines)
 {
-	while (*lines) {
-		size_t length = strcspn(lines, "\n");
-
-		buffer_printf(out, "%s%.*s\n", prefix, (int)length, lines);
-		lines += length + (lines[length] == '\n');
-	}
+	for_each_piece(line, span_of_string(lines), "\n")
+		buffer_printf(out, "%s%.*s\n", prefix, (int)line.size, (const char *)line.bytes);
 }
 
 char *option_description(const struct cli_option *option)
@@ -50,7 +46,7 @@ char *option_description(const struct cli_option *option)
 
 static void add_option(struct buffer *out, const struct cli_option *option)
 {
-	char *description = option_description(option);
+	AUTO_FREE char *description = option_description(option);
 
 	if (option->letter)
 		buffer_printf(out, "  -%c, --%s", option->letter, option->name);
@@ -61,7 +57,6 @@ static void add_option(struct buffer *out, const struct cli_option *option)
 	if (buffer_column(out) + 2 > OPTION_COLUMN)
 		buffer_add_char(out, '\n');
 	buffer_add_wrapped(out, description, OPTION_COLUMN, HELP_WIDTH);
-	free(description);
 }
 
 void help_for_command(struct buffer *out, const struct command *command)
@@ -69,7 +64,7 @@ void help_for_command(struct buffer *out, const struct command *command)
 	static const struct cli_option help = { .name = "help",
 						.letter = 'h',
 						.help = "Show this text" };
-	char *prefix = xasprintf("  perfconform %s ", command->name);
+	AUTO_FREE char *prefix = xasprintf("  perfconform %s ", command->name);
 
 	buffer_add_string(out, "Usage:\n");
 	add_lines(out, prefix, command->usage);
@@ -81,7 +76,6 @@ void help_for_command(struct buffer *out, const struct command *command)
 	add_option(out, &help);
 	buffer_add_string(out, "\nExamples:\n");
 	add_lines(out, "  ", command->examples);
-	free(prefix);
 }
 
 void help_overview(struct buffer *out)

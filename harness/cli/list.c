@@ -11,7 +11,7 @@ enum {
 	PAGE_WIDTH = 100,
 };
 
-struct settings {
+struct list_settings {
 	bool detailed, keys, markdown;
 };
 
@@ -20,15 +20,15 @@ static const struct cli_option options[] = {
 	  .letter = 'l',
 	  .help = "Add why a case exists, its focus, release, level and edition; or a key's edition",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, detailed) },
+	  .offset = offsetof(struct list_settings, detailed) },
 	{ .name = "keys",
 	  .help = "List the fields of a listing and their types instead",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, keys) },
+	  .offset = offsetof(struct list_settings, keys) },
 	{ .name = "markdown",
 	  .help = "Print the keys as Markdown",
 	  .parse = option_flag,
-	  .offset = offsetof(struct settings, markdown) },
+	  .offset = offsetof(struct list_settings, markdown) },
 	{ 0 },
 };
 
@@ -39,8 +39,8 @@ static bool add_details(struct buffer *out, const struct test_case *test_case, s
 		[EXPECT_REFUSE] = "; must be refused",
 		[EXPECT_EITHER] = "; may be refused",
 	};
-	struct loaded_case loaded = { 0 };
-	struct buffer facts = { 0 };
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
+	SCOPED(buffer) facts = { 0 };
 	unsigned since;
 	bool ok = case_load(test_case, &loaded, error) && case_since(&loaded, &since, error);
 
@@ -56,8 +56,6 @@ static bool add_details(struct buffer *out, const struct test_case *test_case, s
 		buffer_printf(out, "; level: %s; edition: %u\n", level_names[loaded.level],
 			      test_case->edition);
 	}
-	buffer_release(&facts);
-	case_release(&loaded);
 	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
 }
 
@@ -82,7 +80,7 @@ static bool add_cases(struct buffer *out, const struct words *globs, bool detail
 
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
-	const struct settings *settings = context;
+	const struct list_settings *settings = context;
 	struct buffer text = { 0 };
 
 	if (settings->markdown && !settings->keys)
@@ -109,7 +107,7 @@ const struct command list_command = {
 	.examples = "perfconform list --long 'branch/*'\n"
 		    "perfconform list --keys | grep branches",
 	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct list_settings),
 	.operand = "GLOB",
 	.operand_optional = true,
 	.operand_repeats = true,

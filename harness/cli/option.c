@@ -28,7 +28,7 @@ const char *word_choices(size_t index)
 bool find_choice(name_source *choices, const char *text, unsigned *index, struct error *error)
 {
 	struct suggestion suggestion = { .typed = text };
-	struct buffer all = { 0 };
+	SCOPED(buffer) all = { 0 };
 
 	for (unsigned i = 0; choices(i); i++) {
 		if (!strcasecmp(choices(i), text)) {
@@ -43,7 +43,6 @@ bool find_choice(name_source *choices, const char *text, unsigned *index, struct
 	for (size_t i = 0; choices(i); i++)
 		buffer_printf(&all, "%s%s", !i ? "" : choices(i + 1) ? ", " : " or ", choices(i));
 	fail(error, EX_USAGE, "unknown value '%.200s'; it takes %s", text, buffer_string(&all));
-	buffer_release(&all);
 	return false;
 }
 
@@ -97,18 +96,6 @@ bool option_choice(const struct cli_option *option, const char *text, void *fiel
 		   struct error *error)
 {
 	return find_choice(option->choices, text, field, error);
-}
-
-bool option_order(const struct cli_option *option, const char *text, void *field,
-		  struct error *error)
-{
-	unsigned index = 0;
-
-	(void)option;
-	if (!find_choice(order_choices, text, &index, error))
-		return false;
-	*(enum byte_order *)field = (enum byte_order)index;
-	return true;
 }
 
 bool option_word(const struct cli_option *option, const char *text, void *field,

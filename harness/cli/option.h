@@ -16,7 +16,7 @@ struct cli_option;
 /* Stores `text` in `field`. The caller puts the option's name in front of a message. */
 typedef bool option_parser(const struct cli_option *option, const char *text, void *field,
 			   struct error *error);
-/* The name at an index, or NULL past the last. */
+/* The name at an index, or NULL at the one after the last. */
 typedef const char *name_source(size_t index);
 
 /* A table ends with a row that has no name. */
@@ -48,7 +48,6 @@ option_parser option_flag;     /* bool */
 option_parser option_string;   /* const char *; never empty */
 option_parser option_strings;  /* struct words: every use, in order */
 option_parser option_choice;   /* unsigned, or an enum: the index in `choices` */
-option_parser option_order;    /* enum byte_order */
 option_parser option_word;     /* unsigned: 32 or 64 */
 option_parser option_unsigned; /* unsigned */
 option_parser option_number;   /* uint64_t */

@@ -17,7 +17,7 @@
 #include "harness/reduce/shrink.h"
 #include "harness/report/phrases.h"
 
-struct settings {
+struct reduce_settings {
 	struct decoder_choice decoder;
 	struct case_source source;
 	struct case_choice cases;
@@ -26,7 +26,7 @@ struct settings {
 };
 
 struct work {
-	const struct settings *settings;
+	const struct reduce_settings *settings;
 	const struct arguments *arguments;
 	struct trial setup;
 	struct arena case_arena;
@@ -42,7 +42,7 @@ struct work {
 	struct staging staging;
 };
 
-#define FIELD(member) offsetof(struct settings, member)
+#define FIELD(member) offsetof(struct reduce_settings, member)
 
 static const struct cli_option options[] = {
 	{ "field", .value = "KEYS", .help = "Keep a failure of these fields, rather than the first",
@@ -54,7 +54,7 @@ static const struct cli_option options[] = {
 
 static bool prepare(struct work *work, struct error *error)
 {
-	const struct settings *settings = work->settings;
+	const struct reduce_settings *settings = work->settings;
 	struct stat status;
 
 	if (!strcmp(settings->directory, "-"))
@@ -93,45 +93,33 @@ static void show_progress(size_t trials, size_t lines)
 	progress_show("Reducing: trial %zu, %zu lines", trials, lines);
 }
 
-static bool write_text(const char *directory, const char *name, struct buffer *text,
-		       struct error *error)
-{
-	char *path = xasprintf("%s/%s", directory, name);
-	bool ok = write_file(path, span_of_buffer(text), error);
-
-	buffer_release(text);
-	free(path);
-	return ok;
-}
-
 static bool write_twin(const struct listing *listing, const char *directory, enum byte_order order,
 		       struct error *error)
 {
-	char *path = xasprintf("%s/%s.data", directory, order_name(order));
-	struct buffer expected = { 0 };
-	struct expected_lines lines = { 0 };
-	bool ok = generate(listing,
-			   &(struct generation){ .path = path, .order = order, .expected = &lines },
-			   error);
+	AUTO_FREE char *path = xasprintf("%s/%s.data", directory, order_name(order));
+	SCOPED(buffer) expected = { 0 };
+	SCOPED(expected_lines) lines = { 0 };
 
-	for (size_t i = 0; order == ORDER_LE && i < lines.count; i++)
+	if (!generate(listing,
+		      &(struct generation){ .path = path, .order = order, .expected = &lines },
+		      error))
+		return false;
+	for (size_t i = 0; i < lines.count; i++)
 		print_line(&expected, lines.lines[i].value);
-	expected_lines_release(&lines);
-	free(path);
-	return (order != ORDER_LE || write_text(directory, "expected.jsonl", &expected, error)) &&
-	       ok;
+	return order != ORDER_LE ||
+	       write_file_in(directory, "expected.jsonl", span_of_buffer(&expected), error);
 }
 
 static bool write_result(struct work *work, struct error *error)
 {
 	const struct loaded_case *smallest = &work->reduction.smallest;
 	const char *directory = work->staging.path;
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	if (mkdir(directory, 0777))
 		return fail_errno(error, EX_CANTCREAT, "%s", work->settings->directory);
 	listing_print(&text, &smallest->listing);
-	return write_text(directory, "listing.jsonl", &text, error) &&
+	return write_file_in(directory, "listing.jsonl", span_of_buffer(&text), error) &&
 	       write_twin(&smallest->listing, directory, ORDER_LE, error) &&
 	       write_twin(&smallest->listing, directory, ORDER_BE, error) &&
 	       case_write_companions(smallest, directory, error) &&
@@ -140,7 +128,7 @@ static bool write_result(struct work *work, struct error *error)
 }
 
 /* NULL if the cases are our own, which hold nothing private. */
-static const char *input_of(const struct settings *settings)
+static const char *input_of(const struct reduce_settings *settings)
 {
 	return settings->source.recording ? settings->source.recording : settings->source.listing;
 }
@@ -148,7 +136,7 @@ static const char *input_of(const struct settings *settings)
 /* Only the user can tell whether what is left of their input may be seen. */
 static void describe_private_content(struct buffer *text, const struct listing *listing)
 {
-	struct selection fields = { 0 };
+	SCOPED(selection) fields = { 0 };
 
 	mark_private_fields(listing, &fields);
 	if (selection_is_empty(&fields)) {
@@ -162,15 +150,14 @@ static void describe_private_content(struct buffer *text, const struct listing *
 	}
 	buffer_add_string(text, "Any of the files may hold that, and reproduce.sh has it encoded. "
 				"Send them only if the lines above may be seen.\n");
-	selection_release(&fields);
 }
 
 static bool print_summary(const struct work *work, struct error *error)
 {
 	const struct listing *listing = &work->reduction.smallest.listing;
-	char *path = xasprintf("%s/listing.jsonl", work->settings->directory);
-	char *failure = symptom_describe(&work->symptom);
-	struct results results = { 0 };
+	AUTO_FREE char *path = xasprintf("%s/listing.jsonl", work->settings->directory);
+	AUTO_FREE char *failure = symptom_describe(&work->symptom);
+	SCOPED(results) results = { 0 };
 	struct buffer text = { 0 };
 
 	buffer_add_string(&text, " --listing ");
@@ -194,9 +181,6 @@ static bool print_summary(const struct work *work, struct error *error)
 	buffer_add_string(&text, "\nrerun: ");
 	phrase_rerun(&text, &results, NULL);
 	buffer_add_char(&text, '\n');
-	results_release(&results);
-	free(failure);
-	free(path);
 	return print_and_release(&text, error);
 }
 
@@ -254,7 +238,7 @@ const struct command reduce_command = {
 		    "# A recording of your own\n"
 		    "perfconform reduce --file perf.data -o report -- ./my-parser\n",
 	.groups = groups,
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct reduce_settings),
 	.takes_program = true,
 	.run = run,
 };

@@ -12,41 +12,37 @@
 static bool judge_listing(const char *directory, struct chosen_decoder *chosen,
 			  struct results *results, struct error *error)
 {
-	char *path = xasprintf("%s/listing.jsonl", directory);
+	AUTO_FREE char *path = xasprintf("%s/listing.jsonl", directory);
 	struct run_plan plan = { { &chosen->judging, .jobs = 1 }, .catalogue = &chosen->catalogue };
 	struct test_case *cases = NULL;
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 	bool ok = case_source_list(&(struct case_source){ .listing = path }, &arena, &cases,
 				   &plan.schedule.case_count, error);
 
 	plan.schedule.cases = cases;
 	results_name_decoder(results, &chosen->judging);
-	ok = ok && run_passes(&plan, results, error);
-	arena_release(&arena);
-	free(path);
-	return ok;
+	return ok && run_passes(&plan, results, error);
 }
 
 static bool write_script(const char *directory, const struct reproducer *reproducer,
 			 struct error *error)
 {
-	char *path = xasprintf("%s/reproduce.sh", directory);
+	AUTO_FREE char *path = xasprintf("%s/reproduce.sh", directory);
 	struct stat status;
 	/* Whoever may read it may run it. */
-	bool ok = write_file(path, span_of_buffer(&reproducer->text), error) &&
-		  ((!stat(path, &status) &&
-		    !chmod(path, status.st_mode | (status.st_mode & 0444) >> 2)) ||
-		   fail_errno(error, EX_IOERR, "%s", path));
 
-	free(path);
-	return ok;
+	return write_file(path, span_of_buffer(&reproducer->text), error) &&
+	       ((!stat(path, &status) &&
+		 !chmod(path, status.st_mode | (status.st_mode & 0444) >> 2)) ||
+		fail_errno(error, EX_IOERR, "%s", path));
 }
 
 static bool write_letter(const char *directory, const struct results *results,
 			 struct reproducer *reproducer, struct error *error)
 {
 	const struct symptom *symptom = reproducer->symptom;
-	char *path = xasprintf("%s/report.txt", directory), *fault = symptom_describe(symptom);
+	AUTO_FREE char *path = xasprintf("%s/report.txt", directory),
+		       *fault = symptom_describe(symptom);
 	struct letter letter = {
 		.run = results,
 		.failure = { results->cases, symptom->order,
@@ -60,26 +56,20 @@ static bool write_letter(const char *directory, const struct results *results,
 		.needed = &reproducer->local.meanings,
 		.script_shows_fault = reproducer->shows_fault,
 	};
-	struct buffer text = { 0 }, hidden = { 0 };
-	bool ok;
+	SCOPED(buffer) text = { 0 }, hidden = { 0 };
 
 	letter_phrase_symptom(&text, &letter.failure);
 	local_values_hide(&reproducer->local, &hidden, buffer_string(&text));
 	letter.symptom = buffer_string(&hidden);
 	text.size = 0;
 	letter_print(&text, &letter);
-	ok = write_file(path, span_of_buffer(&text), error);
-	buffer_release(&text);
-	buffer_release(&hidden);
-	free(fault);
-	free(path);
-	return ok;
+	return write_file(path, span_of_buffer(&text), error);
 }
 
 bool write_report_and_script(const char *directory, struct chosen_decoder *chosen,
 			     struct reproducer *reproducer, struct error *error)
 {
-	struct results results = { 0 };
+	SCOPED(results) results = { 0 };
 	bool ok = judge_listing(directory, chosen, &results, error);
 
 	if (ok)
@@ -88,6 +78,5 @@ bool write_report_and_script(const char *directory, struct chosen_decoder *chose
 	     write_script(directory, reproducer, error) &&
 	     write_letter(directory, &results, reproducer, error);
 	reproducer->failure = NULL;
-	results_release(&results);
 	return ok;
 }

@@ -8,12 +8,12 @@
 #include "harness/report/comparison.h"
 #include "harness/store/stored.h"
 
-struct settings {
+struct report_settings {
 	struct words formats, catalogues;
 	bool compare, verbose;
 };
 
-#define FIELD(member) offsetof(struct settings, member)
+#define FIELD(member) offsetof(struct report_settings, member)
 
 static const struct cli_option options[] = {
 	{ "format", .value = "FORMAT[=FILE]",
@@ -50,34 +50,30 @@ static bool choose_reports(struct destinations *destinations, const struct words
 	return true;
 }
 
-static bool read_results(struct stored *stored, const struct settings *settings, char **paths,
-			 size_t count, struct error *error)
+static bool read_results(struct stored *stored, const struct report_settings *settings,
+			 char **paths, size_t count, struct error *error)
 {
-	struct catalogue catalogue = { 0 };
+	SCOPED(catalogue) catalogue = { 0 };
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < count; i++) {
 		output_keep_as_private_as(paths[i]);
 		ok = stored_read(stored, paths[i], error);
 	}
-	ok = ok && stored_merge_shards(stored, error) &&
-	     catalogue_read(&catalogue, &settings->catalogues, error) &&
-	     stored_name_defects(stored, &catalogue, error);
-	catalogue_release(&catalogue);
-	return ok;
+	return ok && stored_merge_shards(stored, error) &&
+	       catalogue_read(&catalogue, &settings->catalogues, error) &&
+	       stored_name_defects(stored, &catalogue, error);
 }
 
-static bool merge_files(const struct settings *settings, const struct words *paths,
+static bool merge_files(const struct report_settings *settings, const struct words *paths,
 			const struct destinations *destinations, struct error *error)
 {
-	struct stored stored = { 0 };
+	SCOPED(stored) stored = { 0 };
 	bool ok = read_results(&stored, settings, paths->words, paths->count, error);
 	const struct report report = { stored.runs, stored.count, .verbose = settings->verbose };
 
-	ok = ok && report_send(&report, destinations, error) &&
-	     (!report_status(&report) || fail_nonconforming(error));
-	stored_release(&stored);
-	return ok;
+	return ok && report_send(&report, destinations, error) &&
+	       (!report_status(&report) || fail_nonconforming(error));
 }
 
 static bool check_comparison(const struct words *paths, const struct destinations *destinations,
@@ -150,36 +146,30 @@ static bool send_comparison(const struct report *report, const struct words *pat
 	       (!totals.worse_pairs || fail_nonconforming(error));
 }
 
-static bool compare_files(const struct settings *settings, const struct words *paths,
+static bool compare_files(const struct report_settings *settings, const struct words *paths,
 			  const struct destinations *destinations, struct error *error)
 {
-	struct stored older = { 0 }, newer = { 0 };
+	SCOPED(stored) older = { 0 }, newer = { 0 };
 	bool ok = check_comparison(paths, destinations, error) &&
 		  read_results(&older, settings, &paths->words[0], 1, error) &&
 		  read_results(&newer, settings, &paths->words[1], 1, error);
-	struct results *pairs = xcalloc(2 * older.count, sizeof(*pairs));
+	AUTO_FREE struct results *pairs = xcalloc(2 * older.count, sizeof(*pairs));
 	const struct report report = { pairs, 2 * older.count, .compare = true,
 				       .verbose = settings->verbose };
 
-	ok = ok && pair_runs(pairs, &older, &newer, error) &&
-	     send_comparison(&report, paths, destinations, error);
-	free(pairs);
-	stored_release(&older);
-	stored_release(&newer);
-	return ok;
+	return ok && pair_runs(pairs, &older, &newer, error) &&
+	       send_comparison(&report, paths, destinations, error);
 }
 
 static bool run_report(void *context, const struct arguments *arguments, struct error *error)
 {
-	const struct settings *settings = context;
+	const struct report_settings *settings = context;
 	const struct words *paths = &arguments->operands;
-	struct destinations destinations = { 0 };
-	bool ok = choose_reports(&destinations, &settings->formats, paths, error) &&
-		  (settings->compare ? compare_files : merge_files)(settings, paths, &destinations,
-								    error);
+	SCOPED(destinations) destinations = { 0 };
 
-	destinations_release(&destinations);
-	return ok;
+	return choose_reports(&destinations, &settings->formats, paths, error) &&
+	       (settings->compare ? compare_files : merge_files)(settings, paths, &destinations,
+								 error);
 }
 
 static const struct option_group groups[] = {
@@ -204,7 +194,7 @@ const struct command report_command = {
 		    "# Say what a patch changed\n"
 		    "perfconform report --compare before.json after.json\n",
 	.groups = groups,
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct report_settings),
 	.operand = "FILE",
 	.operand_repeats = true,
 	.run = run_report,

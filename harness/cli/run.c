@@ -18,7 +18,7 @@ enum {
 	PATH_SHOWN = 1000,
 };
 
-struct settings {
+struct run_settings {
 	struct decoder_choice decoder;
 	struct case_source source;
 	struct case_choice cases;
@@ -31,8 +31,8 @@ struct settings {
 };
 
 /* All that a run holds. */
-struct run {
-	const struct settings *settings;
+struct run_state {
+	const struct run_settings *settings;
 	struct arena case_arena;
 	struct test_case *cases;
 	struct chosen_decoder chosen;
@@ -48,7 +48,7 @@ static bool option_shard(const struct cli_option *option, const char *text, void
 	const char *slash = strchr(text, '/');
 	struct schedule *schedule = field;
 	uint64_t shard = 0, count = 0;
-	char *first;
+	AUTO_FREE char *first = NULL;
 	bool ok;
 
 	(void)option;
@@ -57,13 +57,12 @@ static bool option_shard(const struct cli_option *option, const char *text, void
 	first = xasprintf("%.*s", (int)(slash - text), text);
 	ok = parse_bounded(slash + 1, 1, MOST_SHARDS, &count, error) &&
 	     parse_bounded(first, 1, count, &shard, error);
-	free(first);
 	schedule->shard = (unsigned)shard;
 	schedule->shard_count = (unsigned)count;
 	return ok;
 }
 
-#define FIELD(member) offsetof(struct settings, member)
+#define FIELD(member) offsetof(struct run_settings, member)
 
 static const struct cli_option options[] = {
 	{ "shard", .value = "I/N", .help = "Take every Nth case, starting with the Ith",
@@ -91,7 +90,7 @@ static void show_progress(size_t done, size_t total, size_t failed)
 	progress_show("%zu of %zu cases, %zu failed", done, total, failed);
 }
 
-static bool choose_cases(struct run *run, struct error *error)
+static bool choose_cases(struct run_state *run, struct error *error)
 {
 	struct schedule *schedule = &run->plan.schedule;
 
@@ -114,7 +113,8 @@ static bool choose_cases(struct run *run, struct error *error)
 	return true;
 }
 
-static bool spares_inputs(const struct settings *settings, const char *report, struct error *error)
+static bool spares_inputs(const struct run_settings *settings, const char *report,
+			  struct error *error)
 {
 	const char *inputs[] = { settings->source.recording, settings->source.listing,
 				 settings->baseline };
@@ -129,7 +129,7 @@ static bool spares_inputs(const struct settings *settings, const char *report, s
 	return true;
 }
 
-static bool choose_reports(struct run *run, struct error *error)
+static bool choose_reports(struct run_state *run, struct error *error)
 {
 	for (size_t i = 0; i < run->settings->formats.count; i++)
 		if (!destinations_add(&run->destinations, run->settings->formats.words[i], error) ||
@@ -138,10 +138,10 @@ static bool choose_reports(struct run *run, struct error *error)
 	return true;
 }
 
-static bool load_baseline(struct run *run, struct error *error)
+static bool load_baseline(struct run_state *run, struct error *error)
 {
 	const char *path = run->settings->baseline;
-	struct staging staging;
+	SCOPED_BY(staging_end) struct staging staging = { 0 };
 	bool writable;
 
 	if (!path)
@@ -153,27 +153,25 @@ static bool load_baseline(struct run *run, struct error *error)
 	if (!strcmp(path, "-"))
 		return fail(error, EX_USAGE, "--update-baseline cannot rewrite standard input");
 	writable = staging_begin(&staging, path, error);
-	staging_end(&staging);
 	return writable && baseline_read_if_any(&run->baseline, path, error);
 }
 
-static bool check_baseline(const struct run *run, struct error *error)
+static bool check_baseline(const struct run_state *run, struct error *error)
 {
 	return baseline_check_name(&run->baseline, run->settings->decoder.name, error) ||
 	       fail_within(error, "%s", run->settings->baseline);
 }
 
-static void set_rerun(struct run *run, const struct arguments *arguments)
+static void set_rerun(struct run_state *run, const struct arguments *arguments)
 {
-	struct buffer source = { 0 };
+	SCOPED(buffer) source = { 0 };
 
 	arguments_spell(&source, arguments, case_source_options);
 	run->results.rerun = rerun_of(arguments, buffer_string(&source));
-	buffer_release(&source);
 }
 
 /* A CI job that publishes its reports must find them, so they say why no case was run. */
-static void note_failed_start(struct run *run, const struct error *error)
+static void note_failed_start(struct run_state *run, const struct error *error)
 {
 	const char *name = run->settings->decoder.name;
 	struct results *results = &run->results;
@@ -188,9 +186,10 @@ static void note_failed_start(struct run *run, const struct error *error)
 	schedule_list_cases(&run->plan.schedule, results);
 }
 
-static bool judge_decoder(struct run *run, const struct arguments *arguments, struct error *error)
+static bool judge_decoder(struct run_state *run, const struct arguments *arguments,
+			  struct error *error)
 {
-	const struct settings *settings = run->settings;
+	const struct run_settings *settings = run->settings;
 	struct run_plan *plan = &run->plan;
 
 	set_rerun(run, arguments);
@@ -213,7 +212,7 @@ static bool judge_decoder(struct run *run, const struct arguments *arguments, st
 }
 
 /* The first error stays, so that a failed run does not hide behind a failed report. */
-static bool judge_and_report(struct run *run, const struct arguments *arguments,
+static bool judge_and_report(struct run_state *run, const struct arguments *arguments,
 			     struct error *error)
 {
 	const struct report report = { &run->results, 1, .verbose = run->settings->verbose };
@@ -229,7 +228,8 @@ static bool judge_and_report(struct run *run, const struct arguments *arguments,
 	       (!report_status(&report) || fail_nonconforming(error));
 }
 
-static bool list_shown(struct run *run, const struct arguments *arguments, struct error *error)
+static bool list_shown(struct run_state *run, const struct arguments *arguments,
+		       struct error *error)
 {
 	const struct decoder_choice *choice = &run->settings->decoder;
 	struct buffer text = { 0 };
@@ -245,8 +245,8 @@ static bool list_shown(struct run *run, const struct arguments *arguments, struc
 
 static bool run_decoder(void *context, const struct arguments *arguments, struct error *error)
 {
-	const struct settings *settings = context;
-	struct run run = { .settings = settings, .plan.schedule = settings->schedule };
+	const struct run_settings *settings = context;
+	struct run_state run = { .settings = settings, .plan.schedule = settings->schedule };
 	bool ok = settings->list_shown ?
 			  list_shown(&run, arguments, error) :
 			  choose_cases(&run, error) && choose_reports(&run, error) &&
@@ -298,7 +298,7 @@ const struct command run_command = {
 		"# Judge a parser of your own, which prints only branches\n"
 		"perfconform run --shows 'sample.branches.*' -- ./my-parser --json\n",
 	.groups = groups,
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct run_settings),
 	.takes_program = true,
 	.run = run_decoder,
 };

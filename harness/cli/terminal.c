@@ -58,14 +58,13 @@ static bool progress_is_due(void)
 /* A line that wraps could not be erased. */
 static void draw_progress(const char *text)
 {
-	char *shown = printable_excerpt(span_of_string(text), SIZE_MAX);
+	AUTO_FREE char *shown = printable_excerpt(span_of_string(text), SIZE_MAX);
 	struct winsize window = { 0 };
 
 	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) || !window.ws_col)
 		window.ws_col = DEFAULT_COLUMNS;
 	fprintf(stderr, "%s%.*s", erase_line, window.ws_col - 1, shown);
 	progress_visible = true;
-	free(shown);
 }
 
 void progress_show(const char *format, ...)
@@ -93,11 +92,10 @@ void progress_show_fraction(const char *activity, double done)
 
 static void print_message(const char *label, const char *message)
 {
-	char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
+	AUTO_FREE char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
 
 	progress_clear();
 	fprintf(stderr, "perfconform: %s%s\n", label, shown);
-	free(shown);
 }
 
 void print_error(const struct error *error)

@@ -5,13 +5,20 @@
 #include <stdlib.h>
 
 #include "generators/base/text.h"
+#include "harness/decoders/scan.h"
+
+enum {
+	LONGEST_VERSION = 40,
+	LEAST_SECONDS_TO_START = 10,
+};
 
 bool decoder_open(struct decoder *decoder, const struct decoder_type *type,
 		  const struct decoder_options *options, struct error *error)
 {
 	*decoder = (struct decoder){ .type = type,
 				     .options = options,
-				     .isolates_header = type->isolates_header };
+				     .isolates_header = type->isolates_header,
+				     .state = xcalloc(1, type->state_size + 1) };
 	if (!type->open(decoder, error))
 		return false;
 	if (!decoder->name)
@@ -21,8 +28,9 @@ bool decoder_open(struct decoder *decoder, const struct decoder_type *type,
 
 void decoder_close(struct decoder *decoder)
 {
-	if (decoder->type && decoder->type->close)
+	if (decoder->state && decoder->type->close)
 		decoder->type->close(decoder);
+	free(decoder->state);
 	free(decoder->name);
 	words_release(&decoder->command);
 	free(decoder->reader_path);
@@ -37,25 +45,44 @@ void decoder_close(struct decoder *decoder)
 bool decoder_find_own_program(struct decoder *decoder, const char *name, struct error *error)
 {
 	const struct target *target = decoder->options->target;
-	char *path = find_target_file(target ? target : target_host(), name, error);
-	bool ok = path &&
-		  program_find(&decoder->program, path, target, decoder->options->sysroot, error);
+	AUTO_FREE char *path = find_target_file(target ? target : target_host(), name, error);
 
-	free(path);
-	return ok;
+	return path &&
+	       program_find(&decoder->program, path, target, decoder->options->sysroot, error);
 }
 
-/* Adds the text with `new` in place of each `old`, and says whether there was one. */
-static bool add_replacing(struct buffer *buffer, const char *text, const char *old, const char *new)
+bool decoder_ask(const struct decoder *decoder, struct process question, struct error *error)
 {
-	const char *start = text;
+	struct process_status ended;
 
-	for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
-		buffer_add(buffer, text, (size_t)(found - text));
-		buffer_add_string(buffer, new);
-	}
-	buffer_add_string(buffer, text);
-	return text != start;
+	question.environment = decoder->options->environment;
+	question.limits = decoder->options->limits;
+	question.limits.seconds = MAX(question.limits.seconds, LEAST_SECONDS_TO_START);
+	return program_run(&decoder->program, &question, &ended, error);
+}
+
+struct version_search {
+	const char *template;
+	char **version;
+};
+
+static bool take_version(void *context, struct span line)
+{
+	const struct version_search *search = context;
+
+	if (!*search->version && consume(&line, search->template))
+		*search->version = printable_excerpt(line, LONGEST_VERSION);
+	return true;
+}
+
+bool decoder_ask_version(struct decoder *decoder, const char *template, struct error *error)
+{
+	struct version_search search = { template, &decoder->version };
+
+	return decoder_ask(decoder,
+			   (struct process){ (char *[]){ "--version", NULL },
+					     .handler = take_version, .context = &search },
+			   error);
 }
 
 static void describe_signal(struct buffer *detail, int number)
@@ -105,19 +132,19 @@ static enum decoder_end describe(struct buffer *detail, const struct process_sta
 /* The directory's name is random, and two runs should give one report. */
 static void add_without_directory(struct buffer *out, const char *text, const struct task *task)
 {
-	char *directory = xasprintf("%s/", task->directory);
+	AUTO_FREE char *directory = xasprintf("%s/", task->directory);
 
-	add_replacing(out, text, directory, "");
-	free(directory);
+	buffer_add_replacing(out, span_of_string(text), directory, "");
 }
 
 static void conclude(struct decoder_status *status, const struct process_status *ended,
 		     const struct task *task, failure_rule *failure_means)
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 	bool flooded = ended->kind == ENDED_BY_FLOOD;
 
 	status->kind = describe(&text, ended, &task->limits, failure_means);
+	status->exit_status = ended->kind == ENDED_BY_EXIT ? ended->code : 0;
 	if ((text.size || status->kind == DECODER_FINISHED) && *ended->complaint && !flooded) {
 		buffer_add_string(&text, text.size ? ": " : "");
 		add_without_directory(&text, ended->complaint, task);
@@ -129,15 +156,40 @@ static void conclude(struct decoder_status *status, const struct process_status 
 		add_without_directory(&text, ended->errors.lines[i], task);
 		snprintf(status->errors.lines[i], LAST_LINE_SIZE, "%s", buffer_string(&text));
 	}
-	buffer_release(&text);
+}
+
+/* Adds each of `given` with the file's path for {}, and its directory for {//} if that is wanted.
+ */
+static void add_expanded(struct words *words, char *const *given, const struct task *task,
+			 bool with_directory)
+{
+	AUTO_FREE char *path = xasprintf("%s/perf.data", task->directory);
+
+	for (; given && *given; given++) {
+		SCOPED(buffer) half = { 0 }, whole = { 0 };
+
+		buffer_add_replacing(&half, span_of_string(*given), "{//}",
+				     with_directory ? task->directory : "{//}");
+		buffer_add_replacing(&whole, span_of_buffer(&half), "{}", path);
+		words_add(words, buffer_string(&whole));
+	}
+}
+
+char *const *missing_file_argument(char *const *arguments)
+{
+	static char *const file[] = { "{}", NULL };
+
+	for (; arguments && *arguments; arguments++)
+		if (strstr(*arguments, "{}"))
+			return NULL;
+	return file;
 }
 
 static bool run(const struct decoder *decoder, const struct task *task, struct process process,
 		failure_rule *failure_means, struct decoder_status *status, struct error *error)
 {
-	struct words environment = { 0 };
+	SCOPED(words) environment = { 0 };
 	struct process_status ended;
-	bool ok;
 
 	words_add_all(&environment, decoder->environment.words);
 	words_add_all(&environment, decoder->options->environment);
@@ -145,11 +197,10 @@ static bool run(const struct decoder *decoder, const struct task *task, struct p
 	process.limits = task->limits;
 	process.take_error = task->take_error;
 	process.error_context = task->error_context;
-	ok = program_run(&decoder->program, &process, &ended, error);
-	if (ok)
-		conclude(status, &ended, task, failure_means);
-	words_release(&environment);
-	return ok;
+	if (!program_run(&decoder->program, &process, &ended, error))
+		return false;
+	conclude(status, &ended, task, failure_means);
+	return true;
 }
 
 static enum decoder_end tool_failure(int status)
@@ -171,7 +222,7 @@ static bool is_private_path(const char *word)
 /* A plug-in of ours is left out with its option, since the tool's maintainer does not have it. */
 static void note_command(struct words *commands, char *const *arguments)
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	for (; *arguments; arguments++) {
 		if (is_private_path(arguments[0]) || is_private_path(arguments[1]))
@@ -180,7 +231,6 @@ static void note_command(struct words *commands, char *const *arguments)
 		buffer_add_shell_word(&text, *arguments);
 	}
 	words_add(commands, buffer_string(&text));
-	buffer_release(&text);
 }
 
 bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
@@ -204,44 +254,22 @@ static enum decoder_end protocol_failure(int status)
 	return status == EX_DATAERR ? DECODER_REFUSED : DECODER_CRASHED;
 }
 
-/* `directory` may be NULL. */
-static struct words place_path(char *const *arguments, const char *path, const char *directory)
-{
-	struct words words = { 0 };
-	struct buffer given = { 0 }, word = { 0 };
-	bool placed = false;
-
-	for (; arguments && *arguments; arguments++) {
-		given.size = word.size = 0;
-		add_replacing(&given, *arguments, "{//}", directory ? directory : "{//}");
-		placed |= add_replacing(&word, buffer_string(&given), "{}", path);
-		words_add(&words, buffer_string(&word));
-	}
-	if (!placed)
-		words_add(&words, path);
-	buffer_release(&given);
-	buffer_release(&word);
-	return words;
-}
-
 bool decoder_run_protocol(const struct decoder *decoder, const struct task *task,
 			  char *const *arguments, struct decoder_status *status,
 			  struct error *error)
 {
-	char *path = xasprintf("%s/perf.data", task->directory);
 	bool any_tool = decoder->options->prints_anything;
-	struct words words = place_path(arguments, path, any_tool ? task->directory : NULL);
-	const struct process process = {
-		.argv = words.words,
+	SCOPED(words) words = { 0 };
+	struct process process = {
 		.directory = decoder->options->directory,
 		.handler = task->take_text,
 		.context = task->context,
 		.keeps_newlines = any_tool,
 	};
-	bool ok = run(decoder, task, process, any_tool ? tool_failure : protocol_failure, status,
-		      error);
 
-	words_release(&words);
-	free(path);
-	return ok;
+	add_expanded(&words, arguments, task, any_tool);
+	add_expanded(&words, missing_file_argument(arguments), task, any_tool);
+	process.argv = words.words;
+	return run(decoder, task, process, any_tool ? tool_failure : protocol_failure, status,
+		   error);
 }

@@ -34,13 +34,15 @@ struct decoder {
 	char *version;	      /* printable; NULL if unknown */
 	char *notice;	      /* printable: why it shows less than it could; NULL if it does not */
 	struct program program;
-	char *reader_path; /* of a command: the program that reads the file, which it may only start
-			    */
+	char *reader_path; /* of a command: the program that reads the file, which it may start */
 	struct selection shows; /* all that it can show */
 	unsigned release;     /* the latest Linux that it claims to know; 0 if it makes no claim */
 	bool isolates_header; /* attrs and features are judged only in the cases about them */
 	struct words environment; /* NAME=VALUE; the user's settings override these */
-	void *state;
+	/* What reproduce.sh calls a tool that is known, and the variable that names it; else NULL.
+	 */
+	const char *tool_name, *tool_variable;
+	void *state; /* all zero at first */
 };
 
 /*
@@ -82,8 +84,7 @@ struct task {
 enum decoder_end {
 	DECODER_FINISHED,
 	DECODER_REFUSED,
-	DECODER_WROTE_UNREADABLE, /* it wrote a file that cannot be read, and said that all was well
-				   */
+	DECODER_WROTE_UNREADABLE, /* it exited 0, but its output file cannot be read */
 	DECODER_CRASHED,
 	DECODER_TIMED_OUT,
 	DECODER_GARBLED,
@@ -92,21 +93,22 @@ enum decoder_end {
 
 struct decoder_status {
 	enum decoder_end kind;
+	int exit_status;	  /* 0 unless it exited */
 	char detail[640];	  /* printable, on one line */
 	struct last_lines errors; /* of its standard error */
 };
 
 struct decoder_type {
 	const char *name;
-	const char *summary;
 	bool isolates_header; /* the default for its decoders */
 	bool gives_sums;      /* in place of a listing */
 	bool takes_perf;      /* its tool is a perf or runs one, and --perf chooses which */
-	/* For reproduce.sh: a shell pattern for the lines that show the file's own bytes, or NULL.
-	 */
-	const char *twins_differ_in;
+	/* For reproduce.sh: a shell pattern for lines that show the file's bytes, or NULL. */
+	const char *hex_dump_lines;
 	/* Likewise the tool's arguments that print the file which it has written, or NULL. */
 	const char *read_back;
+	size_t state_size;
+	const void *details; /* for functions that several types share */
 	/* Finds the tool and asks it what it can do. A failure is a setup error. */
 	bool (*open)(struct decoder *decoder, struct error *error);
 	/* Whether the tool is made for such a file. If NULL, it is tried on every case. */
@@ -132,6 +134,9 @@ extern const struct decoder_type faulty_decoder;
 
 /* Adds the words of a command, and those of any script in it, with no directory before a name. */
 void command_list_words(char *const *command, struct words *words);
+
+/* What must follow the arguments for them to name the file: one more, "{}", or else NULL. */
+char *const *missing_file_argument(char *const *arguments);
 
 /* The built-in decoders and adapters, up to a NULL. */
 extern const struct decoder_type *const decoder_types[];
@@ -160,6 +165,10 @@ bool decoder_run_protocol(const struct decoder *decoder, const struct task *task
 			  char *const *arguments, struct decoder_status *status,
 			  struct error *error);
 
+/* For open(): runs the program with no file, and a time that a short --timeout does not cut. */
+bool decoder_ask(const struct decoder *decoder, struct process question, struct error *error);
+/* Likewise with --version. The version is what follows the template in a line, if any does. */
+bool decoder_ask_version(struct decoder *decoder, const char *template, struct error *error);
 /* For open(): finds one of our own programs, built for options->target or the host. */
 bool decoder_find_own_program(struct decoder *decoder, const char *name, struct error *error);
 

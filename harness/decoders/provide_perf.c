@@ -6,61 +6,27 @@
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
-#include "harness/decoders/perf/perf.h"
 #include "harness/decoders/perf/tool.h"
 
-/*
- * A link would not do: the perf may need a sysroot's loader, or an emulator. It gets our own PATH
- * back, or a wrapper script that ends in "exec perf" would start itself for ever.
- */
-static bool write_launcher(const char *path, const struct program *perf, struct error *error)
-{
-	struct buffer script = { 0 };
-	bool ok;
-
-	buffer_add_string(&script, "#!/bin/sh\nPATH=");
-	buffer_add_shell_word(&script, search_path());
-	buffer_add_string(&script, "\nexec");
-	for (size_t i = 0; i < perf->launch.count; i++) {
-		buffer_add_char(&script, ' ');
-		buffer_add_shell_word(&script, perf->launch.words[i]);
-	}
-	buffer_add_string(&script, " \"$@\"\n");
-	ok = write_file(path, span_of_buffer(&script), error) &&
-	     (!chmod(path, S_IRWXU) || fail_errno(error, EX_CANTCREAT, "%s", path));
-	buffer_release(&script);
-	return ok;
-}
-
-/* Where it cannot be run, as under a noexec mount, the tool would quietly take another perf. */
-static bool try_launcher(const char *path, struct error *error)
-{
-	struct program launcher;
-	bool ok = program_find(&launcher, path, NULL, NULL, error);
-
-	program_release(&launcher);
-	return ok || fail_within(error, "set TMPDIR to a directory from which programs can run");
-}
-
-static bool put_first_in_path(struct decoder *decoder, const struct program *perf, char **launcher,
+static bool put_first_in_path(struct decoder *decoder, struct provided_perf *perf,
 			      struct error *error)
 {
-	char *directory = make_private_directory(decoder->options->scratch, error), *path, *setting;
-	bool ok;
+	AUTO_FREE char *directory = make_private_directory(decoder->options->scratch, error);
+	SCOPED(program) launcher = { 0 };
 
 	if (!directory)
 		return false;
-	path = *launcher = xasprintf("%s/perf", directory);
-	setting = xasprintf("PATH=%s:%s", directory, search_path());
-	words_add(&decoder->environment, setting);
-	free(setting);
+	perf->launcher = xasprintf("%s/perf", directory);
+	words_take(&decoder->environment, xasprintf("PATH=%s:%s", directory, search_path()));
 	/* A tool may keep perf's text in temporary files, which a timeout would leave behind. */
-	setting = xasprintf("TMPDIR=%s", directory);
-	words_add(&decoder->environment, setting);
-	ok = write_launcher(path, perf, error) && try_launcher(path, error);
-	free(setting);
-	free(directory);
-	return ok;
+	words_take(&decoder->environment, xasprintf("TMPDIR=%s", directory));
+	/* With that PATH, a wrapper script that ends in "exec perf" would start itself for ever. */
+	if (!program_write_launcher(&perf->found.program, perf->launcher, search_path(), error))
+		return false;
+	/* If it cannot be run, as under a noexec mount, the tool would quietly take another perf.
+	 */
+	return program_find(&launcher, perf->launcher, NULL, NULL, error) ||
+	       fail_within(error, "set TMPDIR to a directory from which programs can run");
 }
 
 static const char *name_of(const struct decoder *decoder)
@@ -80,50 +46,38 @@ static bool leaves_path_alone(const struct decoder *decoder, struct error *error
 
 static bool ask_about_zstd(const struct decoder *perf, bool *lacks_zstd, struct error *error)
 {
-	struct buffer text = { 0 };
-	struct probe probe;
+	SCOPED(buffer) text = { 0 };
+	SCOPED_BY(probe_end) struct probe probe = { 0 };
 	bool ok = probe_begin(&probe, perf, error) &&
 		  perf_capture(&probe.session, "version --build-options", &text);
 
 	*lacks_zstd = strstr(buffer_string(&text), "zstd: [ OFF ]") != NULL;
-	probe_end(&probe);
-	buffer_release(&text);
 	return ok;
 }
 
 bool provide_perf(struct decoder *decoder, struct provided_perf *provided, struct error *error)
 {
-	char *command[] = { (char *)decoder->options->perf, NULL };
-	struct decoder_options options = *decoder->options;
-	struct decoder perf = { .type = &perf_decoder, .options = &options };
-	bool ok;
+	struct decoder_options *options = &provided->options;
+	struct decoder *perf = &provided->found;
 
-	*provided = (struct provided_perf){ 0 };
-	options.command = command;
-	if (!options.perf) {
-		options.target = NULL;
-		options.sysroot = NULL;
+	*provided = (struct provided_perf){ .options = *decoder->options };
+	*perf = (struct decoder){ .type = &perf_decoder, .options = options };
+	options->command = NULL;
+	if (!options->perf) {
+		options->target = NULL;
+		options->sysroot = NULL;
 	}
-	ok = leaves_path_alone(decoder, error) &&
-	     (perf_find(&perf, error) || fail_within(error, "%s needs a perf", name_of(decoder))) &&
-	     ask_about_zstd(&perf, &provided->lacks_zstd, error) &&
-	     put_first_in_path(decoder, &perf.program, &provided->launcher, error);
-	if (ok) {
-		provided->path = xstrdup(perf.program.path);
-		provided->version = xstrdup(perf.version);
-		provided->target = perf.program.target;
-		provided->target_stated = perf.program.target_stated;
-		decoder->release = perf.release;
-	}
-	perf.type = NULL; /* it was found, but never opened */
-	decoder_close(&perf);
-	return ok;
+	if (!leaves_path_alone(decoder, error))
+		return false;
+	if (!perf_find(perf, error))
+		return fail_within(error, "%s needs a perf", name_of(decoder));
+	decoder->release = perf->release;
+	return ask_about_zstd(perf, &provided->lacks_zstd, error) &&
+	       put_first_in_path(decoder, provided, error);
 }
 
 void provided_perf_release(struct provided_perf *provided)
 {
-	free(provided->version);
-	free(provided->path);
+	decoder_close(&provided->found);
 	free(provided->launcher);
-	*provided = (struct provided_perf){ 0 };
 }

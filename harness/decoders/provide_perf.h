@@ -5,11 +5,9 @@
 #include "harness/decoders/decoder.h"
 
 struct provided_perf {
-	char *version;
-	char *path;
+	struct decoder found; /* it has a program and a version, but is not open */
+	struct decoder_options options;
 	char *launcher; /* the path of a script that starts it */
-	const struct target *target;
-	bool target_stated;
 	bool lacks_zstd;
 };
 

@@ -2,27 +2,19 @@
 
 #include "generators/base/text.h"
 
-static void advance(struct span *text, size_t size)
-{
-	if (size) {
-		text->bytes += size;
-		text->size -= size;
-	}
-}
-
 static bool take_literal(struct span *text, struct span literal)
 {
 	if (text->size < literal.size ||
 	    !span_equal((struct span){ text->bytes, literal.size }, literal))
 		return false;
-	advance(text, literal.size);
+	*text = span_after(*text, literal.size);
 	return true;
 }
 
 static void skip_any_of(struct span *text, const char *characters)
 {
 	while (text->size && text->bytes[0] && strchr(characters, text->bytes[0]))
-		advance(text, 1);
+		*text = span_after(*text, 1);
 }
 
 bool scan_number(struct span *text, unsigned base, uint64_t *number)
@@ -44,8 +36,19 @@ bool scan_number(struct span *text, unsigned base, uint64_t *number)
 	}
 	if (!digits)
 		return false;
-	advance(&rest, digits);
+	rest = span_after(rest, digits);
 	*text = rest;
+	return true;
+}
+
+bool scan_time(struct span *text, uint64_t unit, uint64_t *nanoseconds)
+{
+	uint64_t seconds, fraction;
+
+	if (!consume(text, "~") || !scan_number(text, 10, &seconds) || !consume(text, ".") ||
+	    !scan_number(text, 10, &fraction))
+		return false;
+	*nanoseconds = seconds * NANOSECONDS + fraction * unit;
 	return true;
 }
 
@@ -91,7 +94,7 @@ static bool read_slot(struct span *text, char type, const char *after, struct va
 		found->type = VALUE_TEXT;
 		found->span.bytes = text->bytes;
 		found->span.size = size_before(*text, literal_at(after), type == 'S');
-		advance(text, found->span.size);
+		*text = span_after(*text, found->span.size);
 		return true;
 	}
 	skip_any_of(text, " ");
@@ -129,7 +132,7 @@ static bool scan_all(struct span *text, const char *template, struct arena *aren
 			if (text->size)
 				return false;
 		} else if (text->size && text->bytes[0] == (uint8_t) template[0]) {
-			advance(text, 1);
+			*text = span_after(*text, 1);
 		} else {
 			return false;
 		}
@@ -158,19 +161,18 @@ bool consume(struct span *text, const char *template)
 	return scan(text, template, NULL, NULL);
 }
 
-struct span next_piece(struct span *text, const char *separator)
+bool scan_element(struct span *text, const char *template, struct arena *arena, struct value *array)
 {
-	struct span literal = span_of_string(separator);
-	struct span piece = { text->bytes, size_before(*text, literal, false) };
-
-	advance(text, piece.size);
-	take_literal(text, literal);
-	return piece;
+	if (!scan(text, template, arena, array))
+		return false;
+	array->last->key = NULL;
+	return true;
 }
 
-bool span_is(struct span text, const char *word)
+bool scan_object(struct span *text, const char *template, struct arena *arena, struct value *array)
 {
-	return span_equal(text, span_of_string(word));
+	return starts_with(*text, template) &&
+	       scan(text, template, arena, value_add(arena, array, NULL, VALUE_OBJECT));
 }
 
 int index_of(struct span word, const char *const *names, size_t count)
@@ -224,7 +226,7 @@ void set_range(struct arena *arena, struct value *object, const char *key, uint6
 
 void set_unreadable(struct arena *arena, struct value *object, const char *key, struct span text)
 {
-	take_member(object, key);
+	value_remove(object, key);
 	value_add_span(arena, object, key, VALUE_TEXT, text);
 }
 
@@ -234,22 +236,6 @@ struct value *member_of(struct arena *arena, struct value *object, const char *k
 	struct value *member = value_member(object, key);
 
 	return value_is(member, type) ? member : set_member(arena, object, key, type);
-}
-
-struct value *take_member(struct value *object, const char *key)
-{
-	struct value *previous = NULL;
-
-	for_each_value(member, object) {
-		if (!strcmp(member->key, key)) {
-			*(previous ? &previous->next : &object->first) = member->next;
-			if (object->last == member)
-				object->last = previous;
-			return member;
-		}
-		previous = member;
-	}
-	return NULL;
 }
 
 static bool is_within(const struct value *value, const struct value *range)

@@ -25,16 +25,21 @@
 bool scan(struct span *text, const char *template, struct arena *arena, struct value *into);
 /* The same for a template that has no keys. */
 bool consume(struct span *text, const char *template);
+/* These add an element to an array: the template's one value, or an object of all its keys. */
+bool scan_element(struct span *text, const char *template, struct arena *arena,
+		  struct value *array);
+bool scan_object(struct span *text, const char *template, struct arena *arena, struct value *array);
 
 static inline bool starts_with(struct span text, const char *template)
 {
 	return consume(&text, template);
 }
 
+#define NANOSECONDS UINT64_C(1000000000)
+
 bool scan_number(struct span *text, unsigned base, uint64_t *number);
-/* Takes what comes before the separator, or all that is left, and drops the separator. */
-struct span next_piece(struct span *text, const char *separator);
-bool span_is(struct span text, const char *word);
+/* Seconds, a point, and a fraction that counts in units of `unit` nanoseconds. */
+bool scan_time(struct span *text, uint64_t unit, uint64_t *nanoseconds);
 /* The place of the word among names, of which some may be NULL; -1 if it is not there. */
 int index_of(struct span word, const char *const *names, size_t count);
 
@@ -56,8 +61,6 @@ void set_unreadable(struct arena *arena, struct value *object, const char *key, 
 /* The member, which is added if it is absent. */
 struct value *member_of(struct arena *arena, struct value *object, const char *key,
 			enum value_type type);
-/* Unlinks a member and returns it; NULL if it is absent. */
-struct value *take_member(struct value *object, const char *key);
 /*
  * Lays one view of an object over another: its values win, but a null hides
  * nothing, nor a range a number within it. Arrays of one length merge element by element. Both must

@@ -15,12 +15,11 @@ static const struct rule plain_rule;
 
 bool translation_fail(struct translation *translation, const char *cause, struct span text)
 {
-	char *excerpt = printable_excerpt(text, LONGEST_EXCERPT);
+	AUTO_FREE char *excerpt = printable_excerpt(text, LONGEST_EXCERPT);
 
 	if (!*translation->fault)
 		snprintf(translation->fault, sizeof(translation->fault), "%s: '%s'", cause,
 			 excerpt);
-	free(excerpt);
 	return false;
 }
 

@@ -19,6 +19,11 @@ struct rule {
 	const char *bits;     /* the same for 1, 2, 4 and so on */
 };
 
+#define RENAME(theirs, ours)                   \
+	{                                      \
+		.from = (theirs), .to = (ours) \
+	}
+
 struct translation {
 	bool (*take_line)(void *context, const struct value *line);
 	void *context;

@@ -1,9 +1,10 @@
 #include "harness/decoders/decoder.h"
 #include "harness/decoders/go-perf/go_perf.h"
-#include "harness/decoders/linux-perf-data/linux_perf_data.h"
-#include "harness/decoders/perf/perf.h"
+#include "harness/decoders/perf/tool.h"
 #include "harness/decoders/profile/profile.h"
 #include "harness/decoders/quipper/quipper.h"
+
+extern const struct decoder_type linux_perf_data_decoder;
 
 /* clang-format off */
 const struct decoder_type *const decoder_types[] = {

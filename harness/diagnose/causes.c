@@ -65,22 +65,17 @@ void cause_decode_id(struct cause *cause)
 	for (enum cause_kind kind = CAUSE_NONE_FITS; kind < CAUSE_KIND_COUNT; kind++)
 		if (!strcmp(cause->id, kinds[kind].id))
 			cause->kind = kind;
-	for (const char *rest = cause->id; *rest; rest += strspn(rest, ",")) {
-		struct span id = { (const uint8_t *)rest, strcspn(rest, ",") };
-
+	for_each_piece(id, span_of_string(cause->id), ",")
 		for (unsigned mistake = 0; mistake < MISTAKE_COUNT; mistake++)
-			if (span_equal(id, span_of_string(hypotheses[mistake].id)))
+			if (span_is(id, hypotheses[mistake].id))
 				cause->mistakes |= MISTAKE(mistake);
-		rest += id.size;
-	}
 }
 
 void cause_add_circumstance(struct cause *cause, enum circumstance circumstance)
 {
-	char *sentence = cause->sentence;
+	AUTO_FREE char *sentence = cause->sentence;
 
 	cause->sentence = xasprintf("%s; only %s", sentence, circumstance_phrases[circumstance]);
-	free(sentence);
 }
 
 bool is_sentence_of_cause(const char *id, const char *text)

@@ -32,12 +32,11 @@ static unsigned when(bool holds, enum circumstance circumstance)
 
 static unsigned circumstances_of_form(const struct value *object)
 {
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 	struct form form = { 0 };
 	struct error unheard; /* the generator reports a bad form */
 
 	form_parse(&form, object, &arena, &unheard);
-	arena_release(&arena);
 	return when(form.mode == MODE_PIPE, IN_PIPE) | when(form.mode == MODE_DIR, IN_DIRECTORY) |
 	       when(form.compression != COMPRESS_NONE, WHEN_COMPRESSED) |
 	       when(form.word_32, FROM_32_BITS);

@@ -22,13 +22,13 @@ static bool has_word(const struct words *command, const char *glob)
 
 static bool fits_command(const char *globs, const struct words *command)
 {
-	char *copy = xstrdup(globs), *rest;
-	char *glob = strtok_r(copy, " ", &rest);
+	SCOPED(words) wanted = { 0 };
 
-	while (glob && has_word(command, glob))
-		glob = strtok_r(NULL, " ", &rest);
-	free(copy);
-	return !glob;
+	words_add_pieces(&wanted, globs, " ");
+	for (size_t i = 0; i < wanted.count; i++)
+		if (!has_word(command, wanted.words[i]))
+			return false;
+	return true;
 }
 
 static bool fits_decoder(const struct defect_rule *rule, const struct results *run)
@@ -194,7 +194,7 @@ static void name_file(const struct naming *naming, struct file_result *file, enu
 static bool name_case(struct naming *naming, struct case_result *result,
 		      const struct test_case *test_case, struct error *error)
 {
-	struct loaded_case loaded;
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	bool ok;
 
 	ok = case_load(test_case, &loaded, error) &&
@@ -203,7 +203,6 @@ static bool name_case(struct naming *naming, struct case_result *result,
 	for_each_order(order)
 		if (ok && result->files[order].failure_class)
 			name_file(naming, &result->files[order], order);
-	case_release(&loaded);
 	return ok;
 }
 

@@ -2,23 +2,23 @@
  * Chooses a cause for each miss, from the evidence of the whole run.
  *
  * The evidence for a field says which hypotheses predict every answer that the decoder gave for
- * it, right and wrong. It also has a weight: roughly, the number of bits in the wrong answers.
- * Any mistake can give a 0, so a wrong 0 weighs nothing.
+ * it, right and wrong. It also counts the bits in the wrong answers, since a match of few may be
+ * chance. Any mistake can give a 0, so a wrong 0 counts for none.
  *
  * For example, perf 5.10 on x86 reads a big-endian branch whose only flag is `predicted`. The
  * flag word is 0x4000000000000000, and perf answers predicted = 0.
  *
- *  1. That one answer fits "no-swap", "fields-not-moved", "always-zero" and more, with weight 0.
+ *  1. That one answer fits "no-swap", "fields-not-moved", "always-zero" and more, with no bits.
  *     On its own it gets the cause "too-little-evidence".
  *  2. Other branches have `cycles`, which is in the same word, and perf answers with the bits
  *     where a little-endian compiler keeps that field. Only "fields-not-moved" predicts those
- *     answers, and they weigh enough to name it.
+ *     answers, and they have enough bits to name it.
  *  3. Such a mistake would affect the whole word, so what is borne out for `cycles` is taken for
  *     `predicted` too. If the word had not decided it, the choice would fall on the candidate
  *     that this decoder is seen to make in the nearest other place.
  *
  * If nothing fits all of a field's answers, they are split by their circumstances, such as pipe
- * mode, and each part is tried alone. Last of all, one file may prove a cause by its own weight.
+ * mode, and each part is tried alone. Last of all, one file may prove a cause by its own bits.
  */
 #include "harness/diagnose/diagnose.h"
 
@@ -38,7 +38,7 @@ enum {
 struct failure_group {
 	const struct field_evidence *evidence;
 	uint64_t candidates;
-	unsigned wrong, weight;
+	unsigned wrong, wrong_bits;
 	bool general;	 /* the candidates hold under any circumstances */
 	bool doubtful;	 /* a candidate counts only if the decoder makes that mistake elsewhere */
 	uint64_t answer; /* one of the candidates, or 0 */
@@ -66,11 +66,11 @@ static bool share_word(const struct field_evidence *a, const struct field_eviden
 
 /* Some distance can be found for almost any answer, so a shift yields to any well-proved mistake.
  */
-static uint64_t without_needless_shifts(uint64_t fits, unsigned weight)
+static uint64_t without_needless_shifts(uint64_t fits, unsigned wrong_bits)
 {
 	uint64_t others = fits & ~mistakes_with(SHIFT);
 
-	return others && weight >= WEIGHT_TO_STAND ? others : fits;
+	return others && wrong_bits >= BITS_TO_STAND_ALONE ? others : fits;
 }
 
 /* Finds the mistakes that fit the field. One that would affect a whole word must fit all of it. */
@@ -93,16 +93,16 @@ static struct failure_group find_candidates(const struct results *results,
 			evidence_combine(&word, other);
 	}
 	field.fits &= word.fits | ~word_wide;
-	if (evidence->packed && (field.fits & word_wide) && word.weight > field.weight) {
+	if (evidence->packed && (field.fits & word_wide) && word.wrong_bits > field.wrong_bits) {
 		/* The other fields of the word prove a mistake that explains this one too. */
 		field.fits &= word_wide;
-		field.weight = word.weight;
+		field.wrong_bits = word.wrong_bits;
 	}
 	return (struct failure_group){
 		.evidence = evidence,
-		.candidates = without_needless_shifts(field.fits, field.weight),
+		.candidates = without_needless_shifts(field.fits, field.wrong_bits),
 		.wrong = field.wrong,
-		.weight = field.weight,
+		.wrong_bits = field.wrong_bits,
 		.general = any_circumstances,
 	};
 }
@@ -128,7 +128,7 @@ static struct failure_group group_of(const struct results *results,
 	 */
 	if (is_unexplained_in_plain_files(results, evidence)) {
 		group.candidates &= ~mistakes_with(LOSSY);
-		group.doubtful = group.weight < WEIGHT_TO_STAND;
+		group.doubtful = group.wrong_bits < BITS_TO_STAND_ALONE;
 	}
 	return group;
 }
@@ -138,7 +138,7 @@ static bool is_settled(const struct failure_group *group)
 	bool shift = group->candidates & mistakes_with(SHIFT);
 
 	return is_single(group->candidates) && !group->doubtful &&
-	       group->weight >= (shift ? WEIGHT_TO_SHIFT : WEIGHT_TO_NAME);
+	       group->wrong_bits >= (shift ? BITS_TO_NAME_SHIFT : BITS_TO_NAME);
 }
 
 static bool same_field(const struct failure_group *open, const struct failure_group *settled)
@@ -152,12 +152,12 @@ static bool same_setting(const struct failure_group *open, const struct failure_
 	const struct field_evidence *a = open->evidence, *b = settled->evidence;
 
 	return a->order == b->order && (settled->general || a->circumstances == b->circumstances) &&
-	       (open->weight || !strncmp(a->field, b->field, strcspn(a->field, ".") + 1));
+	       (open->wrong_bits || !strncmp(a->field, b->field, strcspn(a->field, ".") + 1));
 }
 
 static bool anywhere(const struct failure_group *open, const struct failure_group *settled)
 {
-	return open->weight && !(settled->candidates & mistakes_with(SHIFT));
+	return open->wrong_bits && !(settled->candidates & mistakes_with(SHIFT));
 }
 
 /* A decoder that reverses bitfields is no likelier to reverse an integer. */
@@ -221,10 +221,11 @@ static enum cause_kind kind_of_absence(const struct miss *miss)
 /* Returns the mistake that this file proves on its own, whatever the others show, or 0. */
 static uint64_t proved_by_file(const struct miss *miss)
 {
-	uint64_t fits = without_needless_shifts(miss->fits & ALL_MISTAKES, miss->weight);
+	uint64_t fits = without_needless_shifts(miss->fits & ALL_MISTAKES, miss->wrong_bits);
 
-	return miss->weight >= WEIGHT_TO_STAND && is_single(fits) ? fits & ~mistakes_with(LOSSY) :
-								    0;
+	return miss->wrong_bits >= BITS_TO_STAND_ALONE && is_single(fits) ?
+		       fits & ~mistakes_with(LOSSY) :
+		       0;
 }
 
 /*
@@ -239,7 +240,7 @@ static bool is_short_list(const struct failure_group *group)
 	if (group->evidence->partial)
 		return true;
 	return count > 1 && count <= MOST_ALTERNATIVES &&
-	       (group->weight >= WEIGHT_TO_NAME || (group->evidence->packed && group->wrong > 1));
+	       (group->wrong_bits >= BITS_TO_NAME || (group->evidence->packed && group->wrong > 1));
 }
 
 static struct cause cause_of(const struct failure_group *group, const struct miss *miss)

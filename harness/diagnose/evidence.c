@@ -60,7 +60,7 @@ void evidence_combine(struct field_evidence *sum, const struct field_evidence *m
 	sum->fits &= more->fits;
 	sum->partial |= more->partial;
 	sum->wrong = capped_sum(sum->wrong, more->wrong);
-	sum->weight = capped_sum(sum->weight, more->weight);
+	sum->wrong_bits = capped_sum(sum->wrong_bits, more->wrong_bits);
 }
 
 static void add_evidence(struct results *results, const struct field_evidence *evidence)
@@ -79,16 +79,16 @@ static void add_evidence(struct results *results, const struct field_evidence *e
 	results->evidence[at].field = xstrdup(evidence->field);
 }
 
-/* Roughly how many bits it takes to foretell a wrong answer. Any mistake can give a zero. */
-static unsigned weight_of(const struct observation *seen)
+/* Only its bytes that are not zero count, since any mistake can give a zero. */
+static unsigned bits_in_answer(const struct observation *seen)
 {
-	unsigned weight = 0;
+	unsigned wrong_bits = 0;
 
 	if (packing_of(seen) == PACKING_BYTES)
 		return 8 * (unsigned)MIN(seen->got_bytes.size, sizeof(uint64_t));
 	for (uint64_t rest = seen->got; rest; rest >>= 8)
-		weight += rest & 0xff ? 8 : 0;
-	return MIN(weight, seen->place.width);
+		wrong_bits += rest & 0xff ? 8 : 0;
+	return MIN(wrong_bits, seen->place.width);
 }
 
 static bool repeats_an_answer(const struct field_observations *field, size_t index)
@@ -104,7 +104,7 @@ static bool repeats_an_answer(const struct field_observations *field, size_t ind
 }
 
 static void try_on_values(struct field_evidence *evidence, const struct field_observations *field,
-			  struct reading reading)
+			  struct compared_value reading)
 {
 	for (size_t i = 0; i < field->kept_count; i++)
 		reading.slots = MAX(reading.slots, field->kept[i].element + 1);
@@ -112,7 +112,7 @@ static void try_on_values(struct field_evidence *evidence, const struct field_ob
 		reading.seen = &field->kept[i];
 		evidence->fits = mistakes_fitting(&reading, evidence->fits);
 		if (!reading.seen->right && !repeats_an_answer(field, i))
-			evidence->weight += weight_of(reading.seen);
+			evidence->wrong_bits += bits_in_answer(reading.seen);
 	}
 }
 
@@ -121,7 +121,7 @@ static void try_on_length(struct field_evidence *evidence, const struct miss *mi
 {
 	evidence->fits &=
 		miss->got.shape == SHAPE_ARRAY ? mistakes_with_slots((size_t)miss->got.length) : 0;
-	evidence->weight += WEIGHT_TO_NAME;
+	evidence->wrong_bits += BITS_TO_NAME;
 }
 
 static const struct observation *first_wrong(const struct field_observations *field)
@@ -156,7 +156,7 @@ static struct miss *miss_of(struct file_result *file, const struct key *field)
 }
 
 static void gather_field(struct results *results, struct field_evidence evidence, struct miss *miss,
-			 const struct field_observations *field, struct reading reading)
+			 const struct field_observations *field, struct compared_value reading)
 {
 	if (!field->kept_count || (miss && miss_is_absence(miss)))
 		return;
@@ -172,7 +172,7 @@ static void gather_field(struct results *results, struct field_evidence evidence
 			return;
 		evidence.wrong = capped_sum(miss->count, 0);
 		miss->fits = evidence.fits;
-		miss->weight = evidence.weight;
+		miss->wrong_bits = evidence.wrong_bits;
 	}
 	add_evidence(results, &evidence);
 }
@@ -182,7 +182,7 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 {
 	struct file_result *file = &result->files[order];
 	struct field_evidence evidence = { .order = order, .circumstances = result->circumstances };
-	struct reading reading = { .order = order, .native = order == results->native };
+	struct compared_value reading = { .order = order, .native = order == results->native };
 	struct shifts shifts;
 
 	/* What a dying decoder printed does not count, and damage misleads by design. */

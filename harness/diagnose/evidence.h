@@ -4,11 +4,11 @@
 
 #include "harness/results/results.h"
 
-/* Bits of wrong answers that a hypothesis must foretell. */
+/* How many bits of wrong answers a hypothesis must predict before it is named. */
 enum {
-	WEIGHT_TO_NAME = 2,   /* if it also fits all else that the decoder gave for the field */
-	WEIGHT_TO_SHIFT = 16, /* if it may look for them anywhere in the record */
-	WEIGHT_TO_STAND = 24, /* if it does not hold elsewhere */
+	BITS_TO_NAME = 2,	  /* if it also fits all else that the decoder gave for the field */
+	BITS_TO_NAME_SHIFT = 16,  /* if it may look for them anywhere in the record */
+	BITS_TO_STAND_ALONE = 24, /* if it does not hold elsewhere */
 };
 
 /* Counts that are only compared with thresholds stop here. */

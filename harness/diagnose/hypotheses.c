@@ -46,18 +46,18 @@ static uint64_t bits_of(uint64_t word, unsigned shift, unsigned width)
 	return word >> shift & low_bits(width);
 }
 
-static unsigned word_width(const struct reading *reading)
+static unsigned word_width(const struct compared_value *reading)
 {
 	return 8U * reading->seen->place.size;
 }
 
-static unsigned shift_from_other_end(const struct reading *reading)
+static unsigned shift_from_other_end(const struct compared_value *reading)
 {
 	return word_width(reading) - reading->seen->place.shift - reading->seen->place.width;
 }
 
 /* The field as a machine of the other byte order finds it in a word that it has loaded. */
-static bool gave_as_other(const struct reading *reading, uint64_t word)
+static bool gave_as_other(const struct compared_value *reading, uint64_t word)
 {
 	const struct observation *seen = reading->seen;
 	bool moves = packing_of(seen) == PACKING_BITFIELD;
@@ -77,14 +77,14 @@ bool found_at(const struct observation *seen, enum byte_order order, int64_t dis
 	       gave(seen, bits_of(word, seen->place.shift, seen->place.width));
 }
 
-static bool in_other_order(const struct reading *reading, unsigned native)
+static bool in_other_order(const struct compared_value *reading, unsigned native)
 {
 	return reading->native == native &&
 	       gave_as_other(reading, word_of(reading->seen, other_order(reading->order)));
 }
 
 /* Swapping a 64-bit word brings each narrower number in it to the opposite place. */
-static bool from_opposite_place(const struct reading *reading, unsigned swapped_again)
+static bool from_opposite_place(const struct compared_value *reading, unsigned swapped_again)
 {
 	const struct observation *seen = reading->seen;
 	size_t size = seen->place.size;
@@ -97,7 +97,7 @@ static bool from_opposite_place(const struct reading *reading, unsigned swapped_
 	       gave(seen, number);
 }
 
-static bool bytes_as_words(const struct reading *reading, unsigned unused)
+static bool bytes_as_words(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
 	bool text = seen->field->type == VALUE_TEXT;
@@ -117,7 +117,7 @@ static bool bytes_as_words(const struct reading *reading, unsigned unused)
 	return true;
 }
 
-static bool not_moved(const struct reading *reading, unsigned unused)
+static bool not_moved(const struct compared_value *reading, unsigned unused)
 {
 	(void)unused;
 	return gave_as_other(reading, word_of(reading->seen, reading->order));
@@ -139,12 +139,12 @@ static uint64_t move_branch_flags(uint64_t word, enum byte_order from, unsigned 
 	return moved;
 }
 
-static bool is_branch_flag(const struct reading *reading)
+static bool is_branch_flag(const struct compared_value *reading)
 {
 	return !strcmp(reading->seen->field->parent->path, "sample.branches");
 }
 
-static bool moved_twice(const struct reading *reading, unsigned unused)
+static bool moved_twice(const struct compared_value *reading, unsigned unused)
 {
 	uint64_t once =
 		move_branch_flags(word_of(reading->seen, reading->order), reading->order, 64);
@@ -154,7 +154,7 @@ static bool moved_twice(const struct reading *reading, unsigned unused)
 	       gave_as_other(reading, move_branch_flags(once, reading->order, 64));
 }
 
-static bool old_layout(const struct reading *reading, unsigned known)
+static bool old_layout(const struct compared_value *reading, unsigned known)
 {
 	uint64_t word = word_of(reading->seen, reading->order);
 
@@ -163,7 +163,7 @@ static bool old_layout(const struct reading *reading, unsigned known)
 }
 
 /* To reverse each byte of the unswapped word is to reverse all of the swapped one. */
-static bool bits_reversed(const struct reading *reading, unsigned bytes_too)
+static bool bits_reversed(const struct compared_value *reading, unsigned bytes_too)
 {
 	uint64_t word =
 		word_of(reading->seen, bytes_too ? other_order(reading->order) : reading->order);
@@ -174,7 +174,7 @@ static bool bits_reversed(const struct reading *reading, unsigned bytes_too)
 	return gave_as_other(reading, reversed);
 }
 
-static bool from_other_end(const struct reading *reading, unsigned unused)
+static bool from_other_end(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
 
@@ -183,7 +183,7 @@ static bool from_other_end(const struct reading *reading, unsigned unused)
 				  seen->place.width));
 }
 
-static bool too_narrow(const struct reading *reading, unsigned unused)
+static bool too_narrow(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
 	uint64_t half;
@@ -193,7 +193,7 @@ static bool too_narrow(const struct reading *reading, unsigned unused)
 	       gave(seen, half);
 }
 
-static bool too_wide(const struct reading *reading, unsigned unused)
+static bool too_wide(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
 	uint64_t both;
@@ -207,13 +207,13 @@ static bool too_wide(const struct reading *reading, unsigned unused)
 	       gave(seen, both);
 }
 
-static bool truncated(const struct reading *reading, unsigned width)
+static bool truncated(const struct compared_value *reading, unsigned width)
 {
 	return gave(reading->seen, reading->seen->expected & low_bits(width));
 }
 
 /* From `width` bits, or from the field's own if that is 0; to an int or to 64 bits. */
-static bool sign_extended(const struct reading *reading, unsigned width)
+static bool sign_extended(const struct compared_value *reading, unsigned width)
 {
 	const struct observation *seen = reading->seen;
 	uint64_t number;
@@ -227,7 +227,7 @@ static bool sign_extended(const struct reading *reading, unsigned width)
 	return gave(seen, number) || (width < 32 && gave(seen, number & UINT32_MAX));
 }
 
-static bool clamped(const struct reading *reading, unsigned unused)
+static bool clamped(const struct compared_value *reading, unsigned unused)
 {
 	(void)unused;
 	return gave(reading->seen, MIN(reading->seen->expected, (uint64_t)INT64_MAX));
@@ -245,7 +245,7 @@ static uint64_t rounded_as_double(uint64_t number)
 	return (number + unit / 2 - !(number & unit)) & ~(unit - 1);
 }
 
-static bool through_double(const struct reading *reading, unsigned unused)
+static bool through_double(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
 	uint64_t rounded = rounded_as_double(seen->expected);
@@ -258,7 +258,7 @@ static bool through_double(const struct reading *reading, unsigned unused)
 	       (seen->answered && seen->got % 10 == 0 && rounded_as_double(seen->got) == rounded);
 }
 
-static bool shifted(const struct reading *reading, unsigned later)
+static bool shifted(const struct compared_value *reading, unsigned later)
 {
 	const struct observation *seen = reading->seen;
 	int64_t room = (int64_t)seen->line.size - seen->place.offset - seen->place.size;
@@ -276,7 +276,7 @@ static bool shifted(const struct reading *reading, unsigned later)
 
 #define GEOMETRY(count, width) ((count) << 8 | (width))
 
-static bool fixed_geometry(const struct reading *reading, unsigned geometry)
+static bool fixed_geometry(const struct compared_value *reading, unsigned geometry)
 {
 	const struct observation *seen = reading->seen;
 	unsigned count = geometry >> 8, width = geometry & 0xff;
@@ -285,7 +285,7 @@ static bool fixed_geometry(const struct reading *reading, unsigned geometry)
 							   (unsigned)seen->element * width, width));
 }
 
-static bool slots_reversed(const struct reading *reading, unsigned unused)
+static bool slots_reversed(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
 	unsigned slot = (unsigned)(reading->slots - 1 - seen->element), width = seen->place.width;
@@ -383,7 +383,7 @@ const struct hypothesis hypotheses[MISTAKE_COUNT] = {
 			  .statement = "it is 0, whatever the file holds" },
 };
 
-uint64_t mistakes_fitting(const struct reading *reading, uint64_t mistakes)
+uint64_t mistakes_fitting(const struct compared_value *reading, uint64_t mistakes)
 {
 	enum packing packing = packing_of(reading->seen);
 

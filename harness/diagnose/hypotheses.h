@@ -59,8 +59,8 @@ enum trait {
 	SHIFT = 1 << 2,	    /* it has a free parameter, and right values do not tell against it */
 };
 
-/* One compared value, in its setting. */
-struct reading {
+/* One value that was compared, with what a hypothesis must know of its file. */
+struct compared_value {
 	const struct observation *seen;
 	enum byte_order order;
 	bool native;
@@ -72,7 +72,7 @@ struct reading {
 struct hypothesis {
 	const char *id; /* permanent */
 	/* Whether a decoder that makes this mistake would have given the answer that was seen. */
-	bool (*fits)(const struct reading *reading, unsigned parameter);
+	bool (*fits)(const struct compared_value *reading, unsigned parameter);
 	unsigned parameter;
 	unsigned packings, traits;
 	const char *statement;	 /* of the mistake, short enough for a table */
@@ -88,7 +88,7 @@ uint64_t word_of(const struct observation *seen, enum byte_order order);
 bool found_at(const struct observation *seen, enum byte_order order, int64_t distance);
 
 /* Those of `mistakes` that would have led to this answer, whether it is right or wrong. */
-uint64_t mistakes_fitting(const struct reading *reading, uint64_t mistakes);
+uint64_t mistakes_fitting(const struct compared_value *reading, uint64_t mistakes);
 uint64_t mistakes_with(enum trait trait);
 /* Those that would print this many counters, whatever the file says. */
 uint64_t mistakes_with_slots(size_t count);

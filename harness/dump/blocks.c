@@ -36,7 +36,7 @@ static struct block **find(struct blocks *blocks, const struct block_key *key)
 
 static struct block *find_or_make(struct blocks *blocks, struct block_key key, unsigned slot_count)
 {
-	size_t size = sizeof(struct block) + slot_count * sizeof(struct tally);
+	size_t size = sizeof(struct block) + slot_count * sizeof(struct slot_sum);
 	struct block **link = find(blocks, &key);
 
 	if (!*link && blocks->memory_used >= blocks->memory_limit) {
@@ -63,7 +63,7 @@ void blocks_add(struct blocks *blocks, struct block_key key, const struct branch
 	block->cycles += branch->flags[BRANCH_CYCLES];
 	for (unsigned slot = 0; slot < MIN(slot_count, block->slot_count); slot++) {
 		uint64_t count = branch_counter(branch->counter_word, geometry, slot);
-		struct tally *tally = &block->tallies[slot];
+		struct slot_sum *tally = &block->tallies[slot];
 
 		tally->high += count >> 32;
 		tally->low += count & UINT32_MAX;
@@ -73,7 +73,7 @@ void blocks_add(struct blocks *blocks, struct block_key key, const struct branch
 
 uint64_t block_average(const struct block *block, unsigned slot)
 {
-	const struct tally *tally = &block->tallies[slot];
+	const struct slot_sum *tally = &block->tallies[slot];
 	uint64_t runs = block->runs;
 	uint64_t high = tally->high + (tally->low >> 32);
 	uint64_t rest = high % runs << 32 | (tally->low & UINT32_MAX);

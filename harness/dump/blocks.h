@@ -18,7 +18,7 @@ struct block_key {
 };
 
 /* A sum of 64-bit counts, with their halves added apart. */
-struct tally {
+struct slot_sum {
 	uint64_t high, low;
 	bool saturated;
 };
@@ -28,7 +28,7 @@ struct block {
 	struct block *next; /* in its bucket */
 	uint64_t runs, cycles;
 	unsigned slot_count;
-	struct tally tallies[];
+	struct slot_sum tallies[];
 };
 
 /* Set `memory_limit` and zero the rest. */

@@ -19,7 +19,7 @@ enum {
 };
 
 /* The table of one group. */
-struct table {
+struct group_table {
 	struct block *const *blocks;
 	size_t count;
 	struct slots slots;
@@ -86,7 +86,7 @@ static void make_cell(char cell[CELL_SIZE], const char *label, const struct bloc
 		snprintf(cell, CELL_SIZE, "%s=%" PRIu64 "%s", label, average, mark);
 }
 
-static void measure_cells(struct table *table)
+static void measure_cells(struct group_table *table)
 {
 	table->cell_width = LONGEST_BAR + 1;
 	for (size_t i = 0; i < table->count; i++) {
@@ -100,7 +100,8 @@ static void measure_cells(struct table *table)
 }
 
 /* Beside the figures if all the cells fit, and otherwise on lines of their own. */
-static void add_cells(struct buffer *out, const struct table *table, const struct block *block)
+static void add_cells(struct buffer *out, const struct group_table *table,
+		      const struct block *block)
 {
 	size_t step = table->cell_width + 1, count = table->slots.count;
 	bool beside = FIGURES_WIDTH + 2 + count * step < PAGE_WIDTH;
@@ -120,7 +121,7 @@ static void add_cells(struct buffer *out, const struct table *table, const struc
 	buffer_add_char(out, '\n');
 }
 
-static void add_row(struct buffer *out, const struct table *table, const struct block *block)
+static void add_row(struct buffer *out, const struct group_table *table, const struct block *block)
 {
 	char start[CELL_SIZE] = "?", end[CELL_SIZE] = "(all others)";
 
@@ -134,7 +135,7 @@ static void add_row(struct buffer *out, const struct table *table, const struct 
 }
 
 static void add_heading(struct buffer *out, const struct recording *recording,
-			const struct table *table)
+			const struct group_table *table)
 {
 	char *name = event_display_name(recording, table->blocks[0]->key.leader);
 
@@ -156,7 +157,7 @@ static void add_heading(struct buffer *out, const struct recording *recording,
 	add_cells(out, table, NULL);
 }
 
-static bool print_table(struct dump *dump, struct table *table, size_t *labels_used,
+static bool print_table(struct dump *dump, struct group_table *table, size_t *labels_used,
 			struct error *error)
 {
 	const struct recording *recording = reader_recording(dump->reader);
@@ -189,7 +190,7 @@ static bool finish(struct dump *dump, struct error *error)
 
 	blocks_sort(blocks);
 	for (size_t first = 0, end = 0; first < blocks->count; first = end) {
-		struct table table = { .blocks = blocks->all + first };
+		struct group_table table = { .blocks = blocks->all + first };
 
 		while (end < blocks->count &&
 		       blocks->all[end]->key.leader == blocks->all[first]->key.leader)

@@ -22,8 +22,7 @@ static void add_quoted(struct buffer *out, const char *text)
 	/* Quotes do not stop a spreadsheet from evaluating a cell; an apostrophe does. */
 	if (first && strchr("=+-@", first))
 		buffer_add_char(out, '\'');
-	for (; *text; text++)
-		buffer_fill(out, *text, *text == '"' ? 2 : 1);
+	buffer_add_replacing(out, span_of_string(text), "\"", "\"\"");
 	buffer_add_char(out, '"');
 }
 
@@ -32,16 +31,14 @@ static void add_counter_headings(struct buffer *out, const struct recording *rec
 				 size_t event)
 {
 	static const char *const columns[] = { "count", "saturated" };
-	char *name = event_display_name(recording, event);
+	AUTO_FREE char *name = event_display_name(recording, event);
 
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++) {
-		char *heading = xasprintf("%s[%zu] %s", columns[i], event, name);
+		AUTO_FREE char *heading = xasprintf("%s[%zu] %s", columns[i], event, name);
 
 		buffer_add_char(out, ',');
 		add_quoted(out, heading);
-		free(heading);
 	}
-	free(name);
 }
 
 /* It waits for the first sample, by when a pipe stream has told of its events. */
@@ -105,7 +102,7 @@ static void add_counter_cells(struct buffer *out, const struct csv *csv, const s
 static void start_rows(struct csv *csv, const struct recording *recording,
 		       const struct line *sample)
 {
-	char *name = event_display_name(recording, sample->event);
+	AUTO_FREE char *name = event_display_name(recording, sample->event);
 
 	csv->row_start.size = 0;
 	buffer_add_decimal(&csv->row_start, csv->sample_count++);
@@ -114,7 +111,6 @@ static void start_rows(struct csv *csv, const struct recording *recording,
 	buffer_add_char(&csv->row_start, ',');
 	if (sample->time)
 		buffer_add_decimal(&csv->row_start, sample->time);
-	free(name);
 }
 
 static void warn_of_missing_columns(struct dump *dump, const struct slots *slots)

@@ -14,10 +14,9 @@ static const char usage[] =
 
 static void print_message(const char *label, const char *message)
 {
-	char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
+	AUTO_FREE char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
 
 	fprintf(stderr, "perfconform-dump: %s%s\n", label, shown);
-	free(shown);
 }
 
 static void print_warning(const char *message)
@@ -78,15 +77,13 @@ static bool parse_arguments(int argc, char **argv, struct dump_request *request,
 
 static bool print(const struct dump_request *request, const char *answer, struct error *error)
 {
-	struct output output;
+	SCOPED_BY(output_abandon) struct output output = { 0 };
 	bool ok = output_open(&output, "-", NULL, error);
 
 	if (ok && answer)
 		buffer_printf(&output.pending, "%s\n", answer);
-	ok = ok && (answer || dump_recording(request, &output, error)) &&
-	     output_close(&output, error);
-	output_abandon(&output);
-	return ok;
+	return ok && (answer || dump_recording(request, &output, error)) &&
+	       output_close(&output, error);
 }
 
 int main(int argc, char **argv)

@@ -11,7 +11,7 @@ struct piece {
 	uint32_t start, size;
 };
 
-struct run {
+struct sorted_run {
 	struct piece head;
 	uint64_t offset, end; /* of the head's data, and of the run */
 };
@@ -60,7 +60,7 @@ static bool write_pieces(struct sorter *sorter, size_t count, struct output *out
 
 static bool spill_run(struct sorter *sorter, struct error *error)
 {
-	struct run run;
+	struct sorted_run run;
 
 	if (!sorter->piece_count)
 		return true;
@@ -134,15 +134,15 @@ bool sorter_add(struct sorter *sorter, uint64_t time, struct span data, struct e
 	       fail_within(error, "cannot sort the samples by time");
 }
 
-static bool comes_before(const struct run *a, const struct run *b)
+static bool comes_before(const struct sorted_run *a, const struct sorted_run *b)
 {
 	return a->head.time != b->head.time ? a->head.time < b->head.time : a->offset < b->offset;
 }
 
 /* The runs form a heap, with the earliest head on top. */
-static void sift_down(struct run *runs, size_t count, size_t at)
+static void sift_down(struct sorted_run *runs, size_t count, size_t at)
 {
-	struct run sinking = runs[at];
+	struct sorted_run sinking = runs[at];
 
 	for (size_t child; (child = 2 * at + 1) < count; at = child) {
 		if (child + 1 < count && comes_before(&runs[child + 1], &runs[child]))
@@ -155,7 +155,7 @@ static void sift_down(struct run *runs, size_t count, size_t at)
 }
 
 /* One read brings the head's data and the next head, so a run needs no buffer. */
-static bool print_head(struct sorter *sorter, struct run *run, struct error *error)
+static bool print_head(struct sorter *sorter, struct sorted_run *run, struct error *error)
 {
 	size_t data_size = run->head.size;
 	size_t size = (size_t)MIN(data_size + sizeof(run->head), run->end - run->offset);
@@ -173,7 +173,7 @@ static bool print_head(struct sorter *sorter, struct run *run, struct error *err
 
 static bool merge_runs(struct sorter *sorter, struct error *error)
 {
-	struct run *runs = sorter->runs;
+	struct sorted_run *runs = sorter->runs;
 	size_t count = sorter->run_count;
 
 	for (size_t i = count; i--;)

@@ -23,7 +23,7 @@ struct sorter {
 	struct piece *pieces;
 	size_t piece_count;
 	struct output spill;
-	struct run *runs;
+	struct sorted_run *runs;
 	size_t run_count;
 };
 

@@ -127,10 +127,9 @@ static void note_value(struct drawing *drawing, const struct leaf *leaf)
 	if (value->type == VALUE_BYTES) {
 		buffer_printf(note, ", %zu opaque bytes", value->span.size);
 	} else if (value->type == VALUE_TEXT) {
-		char *excerpt = value_excerpt(value);
+		AUTO_FREE char *excerpt = value_excerpt(value);
 
 		buffer_printf(note, " = %s", excerpt);
-		free(excerpt);
 	} else {
 		buffer_printf(note, value->place.width == 64 ? " = 0x%" PRIx64 : " = %" PRIu64,
 			      value->number);
@@ -309,7 +308,7 @@ bool annotate_line(struct buffer *out, const char *title, const struct pair *pai
 		   const struct choice *choice, const struct selection *focus)
 {
 	struct drawing drawing = { .out = out, .pair = pair, .choice = choice, .focus = focus };
-	struct leaves leaves = { 0 };
+	SCOPED(leaves) leaves = { 0 };
 	size_t rows_start;
 
 	leaves_collect(&leaves, pair, choice);
@@ -319,6 +318,5 @@ bool annotate_line(struct buffer *out, const char *title, const struct pair *pai
 	if (out->size == rows_start && main_line(&drawing)->bytes.size)
 		buffer_printf(out, "%*s  (no bytes of the chosen fields)\n", OFFSET_WIDTH, "");
 	buffer_release(&drawing.note);
-	leaves_release(&leaves);
 	return drawing.left_out;
 }

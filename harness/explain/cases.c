@@ -16,14 +16,13 @@ static bool make_twins(const struct explanation *explanation, const struct loade
 	bool ok = true;
 
 	for_each_order(order) {
-		char *path = xasprintf("%s/%s.data", explanation->scratch, order_name(order));
+		AUTO_REMOVE char *path =
+			xasprintf("%s/%s.data", explanation->scratch, order_name(order));
 		const struct generation generation = { .path = path,
 						       .order = order,
 						       .expected = &twins[order] };
 
 		ok = ok && case_generate(loaded, &generation, error);
-		remove_tree(path);
-		free(path);
 	}
 	return ok;
 }
@@ -31,7 +30,7 @@ static bool make_twins(const struct explanation *explanation, const struct loade
 static void describe_case(struct buffer *out, const struct test_case *test_case,
 			  const struct loaded_case *loaded)
 {
-	struct buffer focus = { 0 };
+	SCOPED(buffer) focus = { 0 };
 
 	add_paragraph(out, "case:", test_case->name);
 	add_paragraph(out, "why:", loaded->why);
@@ -47,7 +46,6 @@ static void describe_case(struct buffer *out, const struct test_case *test_case,
 		add_paragraph(
 			out, "expect:",
 			"a refusal or a recovery. The bytes below are from before any damage.");
-	buffer_release(&focus);
 }
 
 static bool show_twins(struct line_filter *filter, struct output *output,
@@ -72,7 +70,7 @@ bool explain_case(const struct explanation *explanation, const struct test_case 
 		  struct error *error)
 {
 	struct expected_lines twins[ORDER_COUNT] = { 0 };
-	struct loaded_case loaded = { 0 };
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	bool ok = case_load(test_case, &loaded, error) &&
 		  make_twins(explanation, &loaded, twins, error);
 
@@ -89,7 +87,6 @@ bool explain_case(const struct explanation *explanation, const struct test_case 
 	}
 	for_each_order(order)
 		expected_lines_release(&twins[order]);
-	case_release(&loaded);
 	return ok;
 }
 
@@ -103,13 +100,10 @@ static struct fitness fitness_of(const struct choice *choice, const struct loade
 {
 	struct fitness fitness = { 0 };
 
-	for (size_t i = 0; i < key_count(); i++) {
-		const struct key *key = key_at(i);
-		bool chosen = choice_has_key(choice, key);
-		bool focused = selection_of(&loaded->focus, key) != UNSELECTED;
+	for_each_field(field) {
+		bool chosen = choice_has_key(choice, field);
+		bool focused = selection_of(&loaded->focus, field) != UNSELECTED;
 
-		if (!key_is_field(key))
-			continue;
 		fitness.any |= chosen && focused;
 		fitness.missing += chosen && !focused;
 		fitness.others += focused && !chosen;
@@ -129,17 +123,17 @@ static bool is_fitter(struct fitness a, struct fitness b)
 	return a.nonzero != b.nonzero ? a.nonzero : a.others < b.others;
 }
 
-struct search {
+struct case_search {
 	const struct test_case *best;
 	struct fitness fitness;
 	struct buffer names;
 	size_t count;
 };
 
-static bool consider(struct search *search, const struct choice *choice,
+static bool consider(struct case_search *search, const struct choice *choice,
 		     const struct test_case *test_case, struct error *error)
 {
-	struct loaded_case loaded = { 0 };
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	bool ok = case_load(test_case, &loaded, error);
 	struct fitness fitness = ok ? fitness_of(choice, &loaded) : (struct fitness){ 0 };
 
@@ -151,7 +145,6 @@ static bool consider(struct search *search, const struct choice *choice,
 			search->fitness = fitness;
 		}
 	}
-	case_release(&loaded);
 	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
 }
 
@@ -159,16 +152,14 @@ static void describe_fields(struct buffer *out, const struct choice *choice)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < key_count(); i++) {
-		const struct key *key = key_at(i);
-		struct buffer text = { 0 };
+	for_each_field(key) {
+		SCOPED(buffer) text = { 0 };
 
-		if (!key_is_field(key) || !choice_has_key(choice, key) || count++ >= NAMES_SHOWN)
+		if (!choice_has_key(choice, key) || count++ >= NAMES_SHOWN)
 			continue;
 		buffer_printf(&text, "%s: ", key->path);
 		describe_key_type(&text, key);
 		add_paragraph(out, count == 1 ? "field:" : "", buffer_string(&text));
-		buffer_release(&text);
 	}
 	if (count > NAMES_SHOWN)
 		buffer_printf(out, "          and %zu more\n", count - NAMES_SHOWN);
@@ -178,7 +169,7 @@ bool explain_fields(const struct explanation *explanation, struct error *error)
 {
 	struct buffer *out = &explanation->output->pending;
 	struct explanation example = *explanation;
-	struct search search = { 0 };
+	struct case_search search = { 0 };
 	size_t count;
 	const struct test_case *cases = suite_cases(&count);
 	bool ok = true;

@@ -31,7 +31,7 @@ static bool add_pin(struct choice *choice, const char *path, struct span index, 
 
 static bool add_one(struct choice *choice, const char *text, struct error *error)
 {
-	struct buffer path = { 0 };
+	SCOPED(buffer) path = { 0 };
 	bool ok = true;
 
 	while (ok && *text) {
@@ -47,10 +47,8 @@ static bool add_one(struct choice *choice, const char *text, struct error *error
 			buffer_add_char(&path, *text++);
 		}
 	}
-	ok = ok && (selection_add(&choice->fields, buffer_string(&path), error) ||
-		    fail_unknown_field(buffer_string(&path), error));
-	buffer_release(&path);
-	return ok;
+	return ok && (selection_add(&choice->fields, buffer_string(&path), error) ||
+		      fail_unknown_field(buffer_string(&path), error));
 }
 
 bool choice_add(struct choice *choice, const char *text, struct error *error)

@@ -36,12 +36,10 @@ void describe_key_type(struct buffer *out, const struct key *key)
 
 void describe_selection(struct buffer *out, const struct selection *selection)
 {
-	struct words paths = { 0 };
+	SCOPED(words) paths = { 0 };
 
 	selection_list(selection, key_root(), EDITION_LATEST, &paths);
-	for (size_t i = 0; i < paths.count; i++)
-		buffer_printf(out, "%s%s", i ? ", " : "", paths.words[i]);
-	words_release(&paths);
+	buffer_add_joined(out, &paths, ", ");
 }
 
 static void add_text_rows(struct buffer *out, const struct key *parent, int width,

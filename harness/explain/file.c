@@ -15,23 +15,13 @@ struct readers {
 /* A stream can be read only once, and we read it twice. */
 static char *make_rereadable(const char *path, const char *scratch, struct error *error)
 {
-	struct output output = { 0 };
-	struct input input = { 0 };
 	struct stat status;
-	char *copy;
+	AUTO_FREE char *copy = xasprintf("%s/input", scratch);
 
 	if (strcmp(path, "-") &&
 	    (stat(path, &status) || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
 		return xstrdup(path);
-	copy = xasprintf("%s/input", scratch);
-	if (!input_open(&input, path, error) || !output_open(&output, copy, copy, error) ||
-	    !output_copy(&output, &input, error) || !output_close(&output, error)) {
-		free(copy);
-		copy = NULL;
-	}
-	output_abandon(&output);
-	input_close(&input);
-	return copy;
+	return copy_file(path, copy, error) ? xstrdup(copy) : NULL;
 }
 
 /* Messages should name what the user typed, not our copy of it. */
@@ -47,17 +37,14 @@ static void rename_in_message(struct error *error, const char *path, const char 
 static struct reader *open_twin(const struct explanation *explanation, const char *path,
 				enum byte_order order, struct error *error)
 {
-	char *twin_path = xasprintf("%s/twin", explanation->scratch);
+	AUTO_FREE char *twin_path = xasprintf("%s/twin", explanation->scratch);
 	const struct conversion conversion = { .input = path,
 					       .path = twin_path,
 					       .order = other_order(order),
 					       .drop_unknown = true,
 					       .progress = explanation->progress };
-	struct reader *reader =
-		convert_recording(&conversion, error) ? reader_open(twin_path, NULL, error) : NULL;
 
-	free(twin_path);
-	return reader;
+	return convert_recording(&conversion, error) ? reader_open(twin_path, NULL, error) : NULL;
 }
 
 static bool are_partners(const struct line *a, const struct line *b)
@@ -151,11 +138,10 @@ static bool explain_stored(const struct explanation *explanation, const char *pa
 bool explain_file(const struct explanation *explanation, const char *path, struct error *error)
 {
 	const char *name = strcmp(path, "-") ? path : "standard input";
-	char *stored = make_rereadable(path, explanation->scratch, error);
+	AUTO_FREE char *stored = make_rereadable(path, explanation->scratch, error);
 	bool ok = stored && explain_stored(explanation, stored, name, error);
 
 	if (stored && !ok)
 		rename_in_message(error, stored, name);
-	free(stored);
 	return ok;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct walk {
+struct leaf_walk {
 	struct leaves *leaves;
 	const struct pair *pair;
 	const struct choice *choice;
@@ -35,7 +35,7 @@ static size_t stored_size(const struct value *value, struct span bytes)
 	return is_number || !memcmp(bytes.bytes + offset, value->span.bytes, size) ? size : 0;
 }
 
-static void add_leaf(struct walk *walk, struct leaf leaf)
+static void add_leaf(struct leaf_walk *walk, struct leaf leaf)
 {
 	struct leaves *leaves = walk->leaves;
 	const struct value *value = leaf.values[walk->pair->main];
@@ -51,7 +51,7 @@ static void add_leaf(struct walk *walk, struct leaf leaf)
 	APPEND(leaves->items, leaves->count) = leaf;
 }
 
-static bool is_left_out(const struct walk *walk, const struct leaf *element, size_t index,
+static bool is_left_out(const struct leaf_walk *walk, const struct leaf *element, size_t index,
 			uint64_t taken)
 {
 	const struct value *value = element->values[walk->pair->main];
@@ -62,7 +62,7 @@ static bool is_left_out(const struct walk *walk, const struct leaf *element, siz
 	return !choice_has_item(walk->choice, element->key, value, index, taken);
 }
 
-static void visit(struct walk *walk, const struct leaf *parent)
+static void visit(struct leaf_walk *walk, const struct leaf *parent)
 {
 	const enum byte_order main = walk->pair->main;
 	const size_t path_size = walk->path.size;
@@ -105,7 +105,7 @@ static int compare_leaves(const void *left, const void *right)
 
 void leaves_collect(struct leaves *leaves, const struct pair *pair, const struct choice *choice)
 {
-	struct walk walk = { .leaves = leaves, .pair = pair, .choice = choice };
+	struct leaf_walk walk = { .leaves = leaves, .pair = pair, .choice = choice };
 	struct leaf root = { .key = key_of_line(pair->lines[pair->main]->value) };
 
 	for_each_order(order)

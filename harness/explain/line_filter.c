@@ -16,7 +16,7 @@ struct visits {
 
 void add_paragraph(struct buffer *out, const char *label, const char *text)
 {
-	struct buffer shown = { 0 }, broken = { 0 };
+	SCOPED(buffer) shown = { 0 }, broken = { 0 };
 	size_t word = 0;
 
 	buffer_add_printable(&shown, span_of_string(text));
@@ -32,14 +32,12 @@ void add_paragraph(struct buffer *out, const char *label, const char *text)
 	}
 	buffer_add_string(out, label);
 	buffer_add_wrapped(out, buffer_string(&broken), LABEL_WIDTH, EXPLANATION_WIDTH);
-	buffer_release(&broken);
-	buffer_release(&shown);
 }
 
 static void show_form(struct buffer *out, const struct value *file_line)
 {
 	const struct value *form = value_member(file_line, "form");
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	for_each_value(member, form) {
 		buffer_printf(&text, "%s%s ", text.size ? ", " : "", member->key);
@@ -47,7 +45,6 @@ static void show_form(struct buffer *out, const struct value *file_line)
 	}
 	if (text.size)
 		add_paragraph(out, "form:", buffer_string(&text));
-	buffer_release(&text);
 }
 
 static bool has_field_in(const struct selection *focus, const struct key *key,
@@ -86,14 +83,14 @@ void line_filter_visit(struct line_filter *filter, struct buffer *out, const str
 		filter->visits = xcalloc(key_count(), sizeof(struct visits));
 	visits = &filter->visits[key->index];
 	if (is_wanted(filter, key, value)) {
-		char *title = key->parent == key_root() || visits->seen ?
-				      xasprintf("%s[%" PRIu64 "]", key->path, visits->seen) :
-				      xstrdup(key->path);
+		AUTO_FREE char *title =
+			key->parent == key_root() || visits->seen ?
+				xasprintf("%s[%" PRIu64 "]", key->path, visits->seen) :
+				xstrdup(key->path);
 
 		filter->any_cut |= annotate_line(out, title, pair, filter->choice, filter->focus);
 		filter->any_drawn = true;
 		visits->drawn++;
-		free(title);
 	}
 	visits->seen++;
 }
@@ -127,7 +124,7 @@ static void list_undrawn(const struct line_filter *filter, struct buffer *text)
 
 void line_filter_end(struct line_filter *filter, struct buffer *out)
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	list_undrawn(filter, &text);
 	if (!filter->any_drawn)
@@ -145,7 +142,6 @@ void line_filter_end(struct line_filter *filter, struct buffer *out)
 			      filter->choice->limit);
 		add_paragraph(out, "limit:", buffer_string(&text));
 	}
-	buffer_release(&text);
 	free(filter->visits);
 	filter->visits = NULL;
 }

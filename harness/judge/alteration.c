@@ -35,9 +35,7 @@ bool field_is_alterable(const struct key *field)
 /* A tracepoint's payload starts with the id of its description. */
 static bool is_payload_id(const struct value *element)
 {
-	const char *name = element->key ? NULL : value_string_of(element, "name");
-
-	return name && !strcmp(name, "common_type");
+	return !element->key && value_has_text(element, "name", "common_type");
 }
 
 typedef void leaf_visitor(void *context, const struct key *field, struct value *leaf);

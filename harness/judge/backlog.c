@@ -47,7 +47,7 @@ static void link_ticket(struct backlog *backlog, struct ticket ticket)
 /* There is room for as many tickets as there are chains. */
 static void make_room(struct backlog *backlog)
 {
-	struct ticket *old = backlog->tickets;
+	AUTO_FREE struct ticket *old = backlog->tickets;
 	size_t count = backlog->count;
 
 	backlog->chain_count = MAX(backlog->live + backlog->live / 2, FEWEST_CHAINS);
@@ -60,7 +60,6 @@ static void make_room(struct backlog *backlog)
 	for (size_t i = 0; i < count; i++)
 		if (old[i].size)
 			link_ticket(backlog, old[i]);
-	free(old);
 }
 
 bool backlog_add(struct backlog *backlog, const struct waiting *record, struct error *error)

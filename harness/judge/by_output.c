@@ -170,7 +170,7 @@ static void decide_on_doubt(struct file_result *file, const struct run_series *o
 	const struct transcript *worst =
 		own->deviant.status.kind == DECODER_CRASHED ? &own->deviant : &own->first;
 
-	if (is_decided(file) && verdict_is_failure(file->verdict))
+	if (file_has_failed(file))
 		return;
 	file_result_release(file);
 	if (worst->status.kind == DECODER_CRASHED ||
@@ -273,14 +273,11 @@ static bool prove_file(struct output_trial *state, enum byte_order order, struct
 	const struct selection *focus = &state->trial->loaded->focus;
 	const struct file_result *twin = &state->files[other_order(order)];
 	bool focused = !selection_is_empty(focus), ok;
-	struct selection fields =
+	SCOPED(selection) fields =
 		selection_common(&state->fields, focused ? focus : &state->fields);
 
-	*found = (struct focus_proof){
-		&fields, focused, .tries_all = is_decided(twin) && verdict_is_failure(twin->verdict)
-	};
+	*found = (struct focus_proof){ &fields, focused, .tries_all = file_has_failed(twin) };
 	ok = prove_focus(&state->repetition, state->paths[order], state->scratch, found, error);
-	selection_release(&fields);
 	found->fields = NULL;
 	return ok;
 }
@@ -456,7 +453,7 @@ static bool try_files(struct trial *trial, const bool wanted[ORDER_COUNT], bool 
 	struct output_trial state = { trial, judging, native, other_order(native),
 				      .scratch = make_private_directory(
 					      judging->decoder->options->scratch, error) };
-	char *directory;
+	AUTO_FREE char *directory = NULL;
 	bool ok;
 
 	if (!state.scratch)
@@ -483,10 +480,8 @@ static bool try_files(struct trial *trial, const bool wanted[ORDER_COUNT], bool 
 		series_reset(&state.other_build[order]);
 		free(state.paths[order]);
 	}
-	remove_tree(state.scratch);
+	remove_and_free(&state.scratch);
 	selection_release(&state.fields);
-	free(directory);
-	free(state.scratch);
 	return ok;
 }
 

@@ -23,14 +23,6 @@ struct attempt {
 	struct sight sight;
 };
 
-static void narrow(struct selection *selection, const struct selection *kept)
-{
-	struct selection whole = *selection;
-
-	*selection = selection_common(&whole, kept);
-	selection_release(&whole);
-}
-
 static void plan_task(const struct trial *trial, struct task *task)
 {
 	const struct decoder *decoder = trial->judging->decoder;
@@ -38,7 +30,7 @@ static void plan_task(const struct trial *trial, struct task *task)
 	if (decoder->type->plan) {
 		decoder->type->plan(decoder, task, &task->shows);
 		/* An adapter's plan knows nothing of what the user took away with --shows. */
-		narrow(&task->shows, &decoder->shows);
+		selection_keep(&task->shows, &decoder->shows);
 	} else {
 		task->shows = selection_copy(&decoder->shows);
 	}
@@ -46,7 +38,7 @@ static void plan_task(const struct trial *trial, struct task *task)
 		selection_isolate_header(&task->shows, task->focus);
 	/* A real recording holds much else, and one defect there would fail every such case. */
 	if (trial->loaded->recorded)
-		narrow(&task->shows, task->focus);
+		selection_keep(&task->shows, task->focus);
 }
 
 static bool decode_and_judge(struct attempt *attempt, struct error *error)
@@ -91,7 +83,7 @@ static bool decode_and_judge(struct attempt *attempt, struct error *error)
 static bool try_listing(struct attempt *attempt, struct error *error)
 {
 	struct trial *trial = attempt->trial;
-	struct expected_lines lines = { 0 };
+	SCOPED(expected_lines) lines = { 0 };
 	const struct generation generation = { .path = attempt->path,
 					       .order = attempt->order,
 					       .word = trial->word,
@@ -108,7 +100,6 @@ static bool try_listing(struct attempt *attempt, struct error *error)
 		ok = decode_and_judge(attempt, error);
 		expected_release_lines(&attempt->expected);
 	}
-	expected_lines_release(&lines);
 	return ok;
 }
 
@@ -126,36 +117,27 @@ static bool try_copy(struct attempt *attempt, const char *path, struct error *er
 static bool try_recording(struct attempt *attempt, struct error *error)
 {
 	const struct trial *trial = attempt->trial;
-	char *directory = make_private_directory(temporary_directory(), error), *ours;
-	bool is_first = attempt->order == (trial->skips[ORDER_LE] ? ORDER_BE : ORDER_LE), ok;
+	AUTO_REMOVE char *directory = make_private_directory(temporary_directory(), error);
+	AUTO_FREE char *ours = directory ? xasprintf("%s/expected.data", directory) : NULL;
+	bool is_first = attempt->order == (trial->skips[ORDER_LE] ? ORDER_BE : ORDER_LE);
 
-	if (!directory)
-		return false;
-	ours = xasprintf("%s/expected.data", directory);
-	ok = recording_write_twin(trial->loaded->recording, attempt->order, ours,
-				  is_first ? trial->warn : NULL, trial->progress, error) &&
-	     recording_copy(ours, attempt->path, error) && try_copy(attempt, ours, error);
-	remove_tree(directory);
-	free(ours);
-	free(directory);
-	return ok;
+	return ours &&
+	       recording_write_twin(trial->loaded->recording, attempt->order, ours,
+				    is_first ? trial->warn : NULL, trial->progress, error) &&
+	       recording_copy(ours, attempt->path, error) && try_copy(attempt, ours, error);
 }
 
 static bool try_twin(struct attempt *attempt, struct error *error)
 {
 	const struct trial *trial = attempt->trial;
-	bool ok;
-
-	attempt->directory =
+	AUTO_REMOVE char *directory =
 		make_private_directory(trial->judging->decoder->options->scratch, error);
-	if (!attempt->directory)
-		return false;
-	attempt->path = xasprintf("%s/perf.data", attempt->directory);
-	ok = (trial->loaded->recording ? try_recording : try_listing)(attempt, error);
-	remove_tree(attempt->directory);
-	free(attempt->path);
-	free(attempt->directory);
-	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	AUTO_FREE char *path = directory ? xasprintf("%s/perf.data", directory) : NULL;
+
+	attempt->directory = directory;
+	attempt->path = path;
+	return path && (trial->loaded->recording ? try_recording : try_listing)(attempt, error) &&
+	       (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
 }
 
 /* Only the other twin can tell whether the decoder would have printed what it left out. */

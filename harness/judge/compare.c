@@ -4,7 +4,7 @@
 #include "generators/format/item.h"
 
 /* The comparison of one line. */
-struct walk {
+struct line_walk {
 	struct comparison *comparison;
 	const struct line *line;
 	uint64_t ordinal;
@@ -12,7 +12,7 @@ struct walk {
 	size_t differences, new_differences;
 };
 
-static void compare_value(struct walk *walk, const struct key_step *at,
+static void compare_value(struct line_walk *walk, const struct key_step *at,
 			  const struct value *expected, const struct value *got);
 
 static bool same_name(const char *a, const char *b)
@@ -43,7 +43,7 @@ static const struct value *find_member(const struct value *object, const char *n
 	return member;
 }
 
-static void note_difference(struct walk *walk, const struct key_step *at,
+static void note_difference(struct line_walk *walk, const struct key_step *at,
 			    const struct value *expected, const struct value *got)
 {
 	walk->differences++;
@@ -60,7 +60,7 @@ void count_compared(struct comparison *comparison, const struct key *key)
 	sight_note_compared(&comparison->sight, key);
 }
 
-static void note_compared(struct walk *walk, const struct key *key)
+static void note_compared(struct line_walk *walk, const struct key *key)
 {
 	if (!walk->trying)
 		count_compared(walk->comparison, key);
@@ -88,7 +88,7 @@ static void note_unseen(struct comparison *comparison, const struct key *key,
 			selection_of(comparison->shows, key) ? why : UNSHOWN_UNDECLARED;
 }
 
-static void pass_over(const struct walk *walk, const struct key_step *at,
+static void pass_over(const struct line_walk *walk, const struct key_step *at,
 		      const struct value *expected, enum unshown why)
 {
 	struct comparison *comparison = walk->comparison;
@@ -126,7 +126,7 @@ static size_t innermost_index(const struct key_step *at)
 	return at->outer ? (size_t)at->index : 0;
 }
 
-static void observe(const struct walk *walk, const struct key_step *at,
+static void observe(const struct line_walk *walk, const struct key_step *at,
 		    const struct value *expected, const struct value *answer, bool right,
 		    uint64_t hidden)
 {
@@ -161,8 +161,8 @@ static bool means_the_same(const struct key *key, uint64_t expected, uint64_t go
 		!strcmp(key->parent->name, "attr"));
 }
 
-static void compare_leaf(struct walk *walk, const struct key_step *at, const struct value *expected,
-			 const struct value *got)
+static void compare_leaf(struct line_walk *walk, const struct key_step *at,
+			 const struct value *expected, const struct value *got)
 {
 	const struct value *answer = expected;
 	struct value exact;
@@ -185,7 +185,7 @@ static void compare_leaf(struct walk *walk, const struct key_step *at, const str
 }
 
 /* A tool that prints only some bits of a number, or rounds it: see decoder.h. */
-static void compare_partial(struct walk *walk, const struct key_step *at,
+static void compare_partial(struct line_walk *walk, const struct key_step *at,
 			    const struct value *expected, const struct value *got)
 {
 	uint64_t number = expected->number, mask = value_number_of(got, "mask");
@@ -210,7 +210,7 @@ static void compare_partial(struct walk *walk, const struct key_step *at,
 			(number & mask) == bits, ~mask);
 }
 
-static void compare_array(struct walk *walk, const struct key_step *at,
+static void compare_array(struct line_walk *walk, const struct key_step *at,
 			  const struct value *expected, const struct value *got)
 {
 	const struct value *wanted = expected->first, *given = value_first(got);
@@ -238,7 +238,7 @@ static bool is_nonzero(const struct key *key, const struct value *got)
  * Nor is a member past an attr's size: the ABI makes it zero, so any other value was read from
  * what follows the attr. An adapter reports a tool's whole struct, which the tool may never use.
  */
-static void look_for_surplus(struct walk *walk, const struct key_step *at,
+static void look_for_surplus(struct line_walk *walk, const struct key_step *at,
 			     const struct value *expected, const struct value *got)
 {
 	bool in_attr = !walk->comparison->adapted && !strcmp(at->key->name, "attr");
@@ -269,7 +269,7 @@ static bool means_kernel_reserved(const struct value *member, const struct value
 	       !strcmp(member->key, "reserved") && !value_member(branch, "not_taken");
 }
 
-static void compare_object(struct walk *walk, const struct key_step *at,
+static void compare_object(struct line_walk *walk, const struct key_step *at,
 			   const struct value *expected, const struct value *got)
 {
 	const struct value *next_member = value_first(got);
@@ -292,7 +292,7 @@ static void compare_object(struct walk *walk, const struct key_step *at,
 		look_for_surplus(walk, at, expected, got);
 }
 
-static void compare_value(struct walk *walk, const struct key_step *at,
+static void compare_value(struct line_walk *walk, const struct key_step *at,
 			  const struct value *expected, const struct value *got)
 {
 	struct comparison *comparison = walk->comparison;
@@ -318,16 +318,18 @@ static void compare_value(struct walk *walk, const struct key_step *at,
 void compare_line(struct comparison *comparison, const struct key_step *at,
 		  const struct line *expected, const struct value *got)
 {
-	struct walk walk = { .comparison = comparison, .line = expected, .ordinal = at->index };
+	struct line_walk walk = { .comparison = comparison,
+				  .line = expected,
+				  .ordinal = at->index };
 
 	comparison->lines++;
 	compare_object(&walk, at, expected->value, got);
 }
 
-static struct walk try_line(struct comparison *comparison, const struct key_step *at,
-			    const struct line *expected, const struct value *got)
+static struct line_walk try_line(struct comparison *comparison, const struct key_step *at,
+				 const struct line *expected, const struct value *got)
 {
-	struct walk walk = { .comparison = comparison, .line = expected, .trying = true };
+	struct line_walk walk = { .comparison = comparison, .line = expected, .trying = true };
 
 	compare_object(&walk, at, expected->value, got);
 	return walk;
@@ -348,6 +350,6 @@ size_t count_new_differences(struct comparison *comparison, const struct key_ste
 void pass_over_line(struct comparison *comparison, const struct key_step *at,
 		    const struct line *expected)
 {
-	pass_over(&(struct walk){ .comparison = comparison, .line = expected }, at, expected->value,
-		  UNSHOWN_NOT_PRINTED);
+	pass_over(&(struct line_walk){ .comparison = comparison, .line = expected }, at,
+		  expected->value, UNSHOWN_NOT_PRINTED);
 }

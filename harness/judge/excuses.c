@@ -87,11 +87,6 @@ static void excuse_clean_refusal(struct trial *trial, enum byte_order order,
 			       xstrdup("the decoder refused it, as it may"));
 }
 
-static bool has_failed(const struct file_result *file)
-{
-	return file->verdict != VERDICT_NOT_RUN && verdict_is_failure(file->verdict);
-}
-
 /* To print a wrong value and then refuse is no clean refusal, unless any output will do. */
 static bool refused_cleanly(const struct trial *trial, enum byte_order order)
 {
@@ -106,7 +101,7 @@ static void withdraw_lone_twin(struct trial *trial, enum byte_order order)
 {
 	struct file_result *file = &trial->files[order];
 
-	if (file->output && !has_failed(file) && !trial->judging->other_build &&
+	if (file->output && !file_has_failed(file) && !trial->judging->other_build &&
 	    file_is_excused_refusal(&trial->files[other_order(order)]))
 		set_not_shown(
 			file, UNSHOWN_UNPROVEN,
@@ -116,10 +111,10 @@ static void withdraw_lone_twin(struct trial *trial, enum byte_order order)
 bool excuse_failures(struct trial *trial, struct error *error)
 {
 	const struct judging *judging = trial->judging;
-	struct condition_answer *declared;
+	AUTO_FREE struct condition_answer *declared = NULL;
 	bool ok;
 
-	if (!has_failed(&trial->files[ORDER_LE]) && !has_failed(&trial->files[ORDER_BE]))
+	if (!file_has_failed(&trial->files[ORDER_LE]) && !file_has_failed(&trial->files[ORDER_BE]))
 		return true;
 	declared = xcalloc(judging->unsupported_count + 1, sizeof(*declared));
 	ok = case_since(trial->loaded, &trial->since, error) &&
@@ -128,14 +123,13 @@ bool excuse_failures(struct trial *trial, struct error *error)
 	for_each_order(order) {
 		struct file_result *file = &trial->files[order];
 
-		if (ok && has_failed(file))
+		if (ok && file_has_failed(file))
 			excuse_if_emulator_fails(trial, file);
-		if (ok && has_failed(file) && refused_cleanly(trial, order))
+		if (ok && file_has_failed(file) && refused_cleanly(trial, order))
 			excuse_clean_refusal(trial, order, declared);
 	}
 	for_each_order(order)
 		withdraw_lone_twin(trial, order);
-	free(declared);
 	return ok;
 }
 

@@ -59,10 +59,9 @@ struct expected expected_of_lines(const struct expected_lines *lines)
 
 void expected_release_lines(struct expected *expected)
 {
-	struct line_cursors *cursors = expected->context;
+	AUTO_FREE struct line_cursors *cursors = expected->context;
 
 	if (cursors)
 		line_source_release(&cursors->source);
-	free(cursors);
 	*expected = (struct expected){ 0 };
 }

@@ -69,7 +69,7 @@ uint64_t fingerprint(const struct value *line, const bool *left_out)
 bool fingerprint_leave_out_differences(const struct value *a, const struct value *b, bool *left_out)
 {
 	size_t count = key_count();
-	uint64_t *hashes = xcalloc(2 * count, sizeof(*hashes));
+	AUTO_FREE uint64_t *hashes = xcalloc(2 * count, sizeof(*hashes));
 	bool changed = false;
 
 	hash_line((struct hasher){ left_out, .by_key = hashes }, a);
@@ -77,6 +77,5 @@ bool fingerprint_leave_out_differences(const struct value *a, const struct value
 	for (size_t i = 0; i < count; i++)
 		if (hashes[i] != hashes[count + i])
 			changed = left_out[i] = true;
-	free(hashes);
 	return changed;
 }

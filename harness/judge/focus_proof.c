@@ -121,14 +121,14 @@ static bool prove_any(struct proof_search *search, const size_t *fields, size_t 
 
 	search->repeats = true;
 	for (int of_samples = 1; ok && of_samples >= 0; of_samples--) {
-		size_t *list = NULL, listed = 0;
+		AUTO_FREE size_t *list = NULL;
+		size_t listed = 0;
 
 		for (size_t i = 0; i < count; i++)
 			if (field_is_alterable(key_at(fields[i])) &&
 			    (key_line(key_at(fields[i])) == key_find("sample")) == of_samples)
 				APPEND(list, listed) = fields[i];
 		ok = try_fields(search, list, listed, best, error);
-		free(list);
 	}
 	return ok;
 }
@@ -190,8 +190,8 @@ static bool search_for_proof(struct proof_search *search, const size_t *fields, 
 bool prove_focus(const struct repetition *repetition, const char *file, const char *scratch,
 		 struct focus_proof *proof, struct error *error)
 {
-	char *control = xasprintf("%s/control.data", scratch);
-	char *altered = xasprintf("%s/altered.data", scratch);
+	AUTO_FREE char *control = xasprintf("%s/control.data", scratch);
+	AUTO_FREE char *altered = xasprintf("%s/altered.data", scratch);
 	struct proof_search search = {
 		repetition,
 		file,
@@ -202,15 +202,12 @@ bool prove_focus(const struct repetition *repetition, const char *file, const ch
 	size_t *fields = NULL, count = 0;
 	bool ok;
 
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && selection_of(proof->fields, key_at(i)))
-			APPEND(fields, count) = i;
+	for_each_selected(field, proof->fields)
+		APPEND(fields, count) = field->index;
 	ok = !count || search_for_proof(&search, fields, count, error);
 	series_reset(&search.control);
 	series_reset(&search.altered);
 	free(fields);
-	free(control);
-	free(altered);
 	return ok;
 }
 

@@ -99,7 +99,7 @@ static void take_unparsed(struct judge *judge, struct span text)
 {
 	struct error error;
 	const struct value *line = parse_object(text, &judge->scratch, &error);
-	char *excerpt;
+	AUTO_FREE char *excerpt = NULL;
 
 	if (line) {
 		take_tree(judge, line);
@@ -110,7 +110,6 @@ static void take_unparsed(struct judge *judge, struct span text)
 	excerpt = printable_excerpt(text, EXCERPT_SIZE);
 	judge->garbage =
 		xasprintf("line %" PRIu64 ": %s: %s", judge->line_number, error.message, excerpt);
-	free(excerpt);
 }
 
 bool judge_take_text(void *context, struct span text)
@@ -137,13 +136,12 @@ static void decide_on_unseen(const struct comparison *found, struct file_result 
 		[UNSHOWN_NOT_PRINTED] = "printed no value for",
 		[UNSHOWN_PARTLY_PRINTED] = "prints only part of",
 	};
-	struct buffer names = { 0 };
+	SCOPED(buffer) names = { 0 };
 	size_t count = 0;
 
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && selection_of(found->focus, key_at(i)) &&
-		    selection_of(&found->sight.unseen, key_at(i)) && count++ < UNSEEN_NAMED)
-			buffer_printf(&names, "%s%s", names.size ? ", " : "", key_at(i)->path);
+	for_each_selected(field, found->focus)
+		if (selection_of(&found->sight.unseen, field) && count++ < UNSEEN_NAMED)
+			buffer_printf(&names, "%s%s", names.size ? ", " : "", field->path);
 	if (count > UNSEEN_NAMED)
 		buffer_printf(&names, " and %zu more", count - UNSEEN_NAMED);
 	file->verdict = VERDICT_NOT_SHOWN;
@@ -151,7 +149,6 @@ static void decide_on_unseen(const struct comparison *found, struct file_result 
 	file->partly = found->focus_compared;
 	file->detail = xasprintf("the decoder %s %s, which the case is about", verbs[file->unshown],
 				 buffer_string(&names));
-	buffer_release(&names);
 }
 
 static void decide_on_values(struct judge *judge, const char *complaint, struct file_result *file)

@@ -110,7 +110,7 @@ void expected_show_progress(struct expected *expected, progress_handler *progres
 
 bool expected_release_recording(struct expected *expected, struct error *error)
 {
-	struct recorded *recorded = expected->context;
+	AUTO_FREE struct recorded *recorded = expected->context;
 	bool ok = !recorded->source.error.status;
 
 	if (!ok)
@@ -123,7 +123,6 @@ bool expected_release_recording(struct expected *expected, struct error *error)
 	}
 	line_source_release(&recorded->source);
 	free(recorded->path);
-	free(recorded);
 	*expected = (struct expected){ 0 };
 	return ok;
 }

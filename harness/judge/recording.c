@@ -36,30 +36,21 @@ bool recording_check(const char *recording, progress_handler *progress, uint64_t
 	return reader_close(reader, error);
 }
 
-bool recording_find_release(const char *recording, unsigned *release, struct error *error)
-{
-	return case_since(&(struct loaded_case){ .recording = recording }, release, error);
-}
-
 bool recording_copy(const char *from, const char *to, struct error *error)
 {
-	struct words parts = { 0 };
+	SCOPED(words) parts = { 0 };
 	struct stat status;
 	bool ok;
 
 	if (stat(from, &status) || !S_ISDIR(status.st_mode))
 		return copy_file(from, to, error);
-	ok = list_parts(from, &parts, error) &&
-	     (!mkdir(to, 0700) || fail_errno(error, EX_CANTCREAT, "%s", to));
+	ok = list_parts(from, &parts, error) && make_directory(to, error);
 	for (size_t i = 0; ok && i < parts.count; i++) {
-		char *inner_from = xasprintf("%s/%s", from, parts.words[i]);
-		char *inner_to = xasprintf("%s/%s", to, parts.words[i]);
+		AUTO_FREE char *inner_from = xasprintf("%s/%s", from, parts.words[i]);
+		AUTO_FREE char *inner_to = xasprintf("%s/%s", to, parts.words[i]);
 
 		ok = copy_file(inner_from, inner_to, error);
-		free(inner_from);
-		free(inner_to);
 	}
-	words_release(&parts);
 	return ok;
 }
 
@@ -118,8 +109,7 @@ bool recording_write_twin(const char *recording, enum byte_order order, const ch
 	const struct twin_request request = { recording, .warn = warn, .progress = progress };
 	const char *paths[ORDER_COUNT] = { NULL };
 	struct encoding own;
-	char *between;
-	bool ok;
+	AUTO_REMOVE char *between = NULL;
 
 	if (!find_encoding(recording, &own, error))
 		return false;
@@ -127,8 +117,5 @@ bool recording_write_twin(const char *recording, enum byte_order order, const ch
 	if (order != own.order)
 		return convert_both_ways(&request, own, paths, error);
 	paths[other_order(order)] = between = xasprintf("%s.other", path);
-	ok = convert_both_ways(&request, own, paths, error);
-	remove_tree(between);
-	free(between);
-	return ok;
+	return convert_both_ways(&request, own, paths, error);
 }

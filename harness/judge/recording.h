@@ -12,8 +12,6 @@
 /* Reads it through, so that damage is reported before any decoder is blamed. */
 bool recording_check(const char *recording, progress_handler *progress, uint64_t *records,
 		     struct error *error);
-/* The first Linux release that can write it, as in suite/history/since.h. */
-bool recording_find_release(const char *recording, unsigned *release, struct error *error);
 /* Of a directory, only its parts are copied. */
 bool recording_copy(const char *from, const char *to, struct error *error);
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "generators/base/interrupt.h"
+#include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "harness/judge/recording.h"
 
@@ -35,15 +36,12 @@ static int set_times(const char *path, const struct stat *status, int type, stru
 static bool put_in_place(const struct repetition *repetition, const char *file, struct error *error)
 {
 	const char *directory = repetition->directory;
-	char *path = xasprintf("%s/perf.data", directory);
-	bool ok = (!mkdir(directory, 0700) || fail_errno(error, EX_CANTCREAT, "%s", directory)) &&
-		  recording_copy(file, path, error) &&
-		  case_write_companions(repetition->loaded, directory, error) &&
-		  (!nftw(directory, set_times, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) ||
-		   fail_errno(error, EX_IOERR, "%s", directory));
+	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
 
-	free(path);
-	return ok;
+	return make_directory(directory, error) && recording_copy(file, path, error) &&
+	       case_write_companions(repetition->loaded, directory, error) &&
+	       (!nftw(directory, set_times, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) ||
+		fail_errno(error, EX_IOERR, "%s", directory));
 }
 
 static bool is_graver(const struct transcript *a, const struct transcript *b)
@@ -109,7 +107,7 @@ void series_reset(struct run_series *series)
 
 char *series_describe_unsteadiness(const struct run_series *series)
 {
-	struct miss miss = transcript_difference(&series->first, &series->deviant);
+	SCOPED(miss) miss = transcript_difference(&series->first, &series->deviant);
 	char *sentence;
 
 	if (miss.difference == DIFFERENCE_ENDING)
@@ -119,7 +117,6 @@ char *series_describe_unsteadiness(const struct run_series *series)
 		sentence = xasprintf("two runs on one file differ in line %" PRIu64
 				     ": %s, and then %s; --ignore REGEX leaves such lines out",
 				     miss.ordinal + 1, miss.expected.text, miss.got.text);
-	miss_release(&miss);
 	return sentence;
 }
 

@@ -124,7 +124,7 @@ static void compare_sum(const struct sums *sums, const struct term *sum,
 			struct comparison *comparison)
 {
 	const struct key *key = key_find(kinds[sum->kind].field);
-	char *name;
+	AUTO_FREE char *name = NULL;
 
 	if (!selection_of(comparison->shows, key) ||
 	    !value_member(sums->profile, kinds[sum->kind].list))
@@ -134,17 +134,13 @@ static void compare_sum(const struct sums *sums, const struct term *sum,
 		return;
 	name = name_of(sum);
 	misses_add_sum(&comparison->misses, key, name, sum->expected, sum->got);
-	free(name);
 }
 
 static void note_unseen_focus(struct comparison *comparison)
 {
-	for (size_t i = 0; i < key_count(); i++) {
-		const struct key *key = key_at(i);
-
-		if (key_is_field(key) && selection_of(comparison->focus, key) &&
-		    !selection_of(comparison->shows, key)) {
-			selection_mark(&comparison->sight.unseen, key, SELECTED);
+	for_each_selected(field, comparison->focus) {
+		if (!selection_of(comparison->shows, field)) {
+			selection_mark(&comparison->sight.unseen, field, SELECTED);
 			comparison->unseen_because = UNSHOWN_UNDECLARED;
 		}
 	}

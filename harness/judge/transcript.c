@@ -51,71 +51,45 @@ static bool is_ignored(const struct ignored_lines *ignored, struct buffer *line)
 	return false;
 }
 
-static uint64_t finish_short_digest(SHA2_CTX *context)
-{
-	uint8_t digest[SHA256_DIGEST_LENGTH];
-
-	SHA256Final(digest, context);
-	return load_u64(digest, ORDER_BE);
-}
-
 struct recorder {
 	struct transcript *transcript;
 	const struct ignored_lines *ignored;
-	struct span directory;
+	const char *directory;
 	struct buffer line;
 	SHA2_CTX context;
 };
-
-/* The directory's name is random, and two runs should give one report. */
-static void add_without_directory(struct buffer *out, struct span text, struct span directory)
-{
-	const uint8_t *at = text.bytes, *end = at + text.size, *found;
-
-	while ((found = memmem(at, (size_t)(end - at), directory.bytes, directory.size))) {
-		buffer_add(out, at, (size_t)(found - at));
-		buffer_add_char(out, '.');
-		at = found + directory.size;
-	}
-	buffer_add(out, at, (size_t)(end - at));
-}
 
 static bool take_line(void *context, struct span text)
 {
 	struct recorder *recorder = context;
 	struct transcript *transcript = recorder->transcript;
 	struct buffer *line = &recorder->line;
-	SHA2_CTX alone;
 
 	line->size = 0;
-	add_without_directory(line, text, recorder->directory);
+	/* The directory's name is random, and two runs should give one report. */
+	buffer_add_replacing(line, text, recorder->directory, ".");
 	if (is_ignored(recorder->ignored, line))
 		return true;
 	transcript->line_count++;
 	SHA256Update(&recorder->context, line->bytes, line->size);
-	SHA256Init(&alone);
-	SHA256Update(&alone, line->bytes, line->size);
-	transcript->unordered_digest += finish_short_digest(&alone);
+	transcript->unordered_digest += short_digest(span_of_buffer(line));
 	return fwrite(line->bytes, 1, line->size, transcript->text) == line->size;
 }
 
 static bool open_text(struct transcript *transcript, struct error *error)
 {
-	struct output output = { 0 };
-	bool ok = output_open_nameless(&output, error);
+	SCOPED_BY(output_abandon) struct output output = { 0 };
 
-	if (ok)
-		transcript->text = fdopen(fcntl(output.fd, F_DUPFD_CLOEXEC, 0), "w+");
-	ok = ok && (transcript->text || fail_errno(error, EX_OSERR, "a temporary file"));
-	output_abandon(&output);
-	return ok;
+	if (!output_open_nameless(&output, error))
+		return false;
+	transcript->text = fdopen(fcntl(output.fd, F_DUPFD_CLOEXEC, 0), "w+");
+	return transcript->text || fail_errno(error, EX_OSERR, "a temporary file");
 }
 
 bool transcript_take(struct transcript *transcript, const struct decoder *decoder, struct task task,
 		     const struct ignored_lines *ignored, struct error *error)
 {
-	struct recorder recorder = { transcript, ignored,
-				     .directory = span_of_string(task.directory) };
+	struct recorder recorder = { transcript, ignored, .directory = task.directory };
 	bool ok;
 
 	*transcript = (struct transcript){ 0 };
@@ -183,19 +157,15 @@ bool transcript_adds_to(const struct transcript *transcript, const struct transc
 static struct content excerpt_of(struct span line, size_t common)
 {
 	size_t start = common > EXCERPT_SIZE - EXCERPT_CONTEXT ? common - EXCERPT_CONTEXT : 0;
-	struct content content;
-	char *text;
+	AUTO_FREE char *text = NULL;
 
 	if (!line.size)
 		return (struct content){ SHAPE_NOTHING, xstrdup("nothing"), 0 };
 	/* The newline is shown only if it is what differs. */
 	if (common + 1 < line.size)
 		line = without_newline(line);
-	text = printable_excerpt((struct span){ line.bytes + start, line.size - start },
-				 EXCERPT_SIZE);
-	content = (struct content){ .text = xasprintf("\"%s%s\"", start ? "..." : "", text) };
-	free(text);
-	return content;
+	text = printable_excerpt(span_after(line, start), EXCERPT_SIZE);
+	return (struct content){ .text = xasprintf("\"%s%s\"", start ? "..." : "", text) };
 }
 
 static void note_first(struct miss *miss, uint64_t number, struct span expected, struct span got)
@@ -212,18 +182,15 @@ static void note_first(struct miss *miss, uint64_t number, struct span expected,
 
 static void keep_line(struct words *kept, struct span line)
 {
-	char *text;
+	AUTO_FREE char *text = NULL;
 
 	if (!line.size || kept->count == LINES_KEPT)
 		return;
 	text = printable_excerpt(without_newline(line), KEPT_LINE_SIZE);
-	for (size_t i = 0; i < kept->count; i++) {
-		if (same_complaint(kept->words[i], text)) {
-			free(text);
+	for (size_t i = 0; i < kept->count; i++)
+		if (same_complaint(kept->words[i], text))
 			return;
-		}
-	}
-	words_take(kept, text);
+	words_add(kept, text);
 }
 
 static enum output_difference kind_of_difference(const struct transcript *expected,
@@ -236,7 +203,7 @@ static enum output_difference kind_of_difference(const struct transcript *expect
 	return got->line_count == expected->line_count ? DIFFERENCE_LINES : DIFFERENCE_LENGTH;
 }
 
-const char *transcript_ending(const struct transcript *transcript)
+static const char *transcript_ending(const struct transcript *transcript)
 {
 	return transcript_is_whole(transcript) ? "exit status 0" : transcript->status.detail;
 }
@@ -266,6 +233,7 @@ static struct miss difference_in_text(const struct transcript *expected,
 {
 	struct line_cursor right = first_line(expected), own = first_line(got);
 	struct miss miss = { .difference = kind_of_difference(expected, got) };
+	uint8_t digest[SHA256_DIGEST_LENGTH];
 	SHA2_CTX context;
 
 	miss.field = xstrdup(OUTPUT_FIELD);
@@ -281,7 +249,8 @@ static struct miss difference_in_text(const struct transcript *expected,
 		advance(&right);
 		advance(&own);
 	}
-	miss.digest = finish_short_digest(&context);
+	SHA256Final(digest, &context);
+	miss.digest = load_u64(digest, ORDER_BE);
 	free(right.room);
 	free(own.room);
 	return miss;

@@ -45,8 +45,6 @@ static inline bool transcript_is_whole(const struct transcript *transcript)
 bool transcripts_agree(const struct transcript *a, const struct transcript *b);
 /* Whether it says something that the other does not: more than to drop or to reorder lines. */
 bool transcript_adds_to(const struct transcript *transcript, const struct transcript *other);
-/* "exit status 0", or what went wrong. */
-const char *transcript_ending(const struct transcript *transcript);
 /* 0 unless it is whole. */
 uint64_t transcript_digest(const struct transcript *transcript);
 /* How two that do not agree differ, as a miss of the field "output". The caller releases it. */

@@ -2,11 +2,6 @@
 
 #include "harness/process/complaint.h"
 
-static bool has_failed(const struct file_result *file)
-{
-	return file->verdict != VERDICT_NOT_RUN && verdict_is_failure(file->verdict);
-}
-
 /* Whether the decoder got as far as this field, or the end of the file if `field` is NULL. */
 static bool was_read(const struct file_result *file, const char *field)
 {
@@ -43,7 +38,7 @@ void settle_dependence(struct case_result *result)
 		bool untried = twin->verdict == VERDICT_NOT_RUN ||
 			       (result->damaged && twin->verdict == VERDICT_NOT_SHOWN);
 
-		if (untried || !has_failed(file))
+		if (untried || !file_has_failed(file))
 			continue;
 		for (size_t i = 0; i < file->miss_count; i++)
 			file->misses[i].dependence = dependence_of_miss(&file->misses[i], twin);
@@ -70,7 +65,7 @@ static enum failure_class class_of(const struct case_result *result, unsigned re
 static bool ends_by_byte_order(const struct file_result *file, const struct file_result *twin,
 			       bool foreign)
 {
-	return file->dependence == ORDER_DEPENDENT && has_failed(twin) &&
+	return file->dependence == ORDER_DEPENDENT && file_has_failed(twin) &&
 	       (twin->miss_count || foreign);
 }
 
@@ -84,7 +79,7 @@ void settle_classes(struct case_result *result, const struct results *run,
 		struct file_result *file = &result->files[order];
 		const struct file_result *twin = &result->files[other_order(order)];
 
-		if (!has_failed(file))
+		if (!file_has_failed(file))
 			continue;
 		file->failure_class =
 			class_of(result, run->release,

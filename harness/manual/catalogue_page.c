@@ -115,10 +115,9 @@ static void add_row(struct buffer *out, const struct catalogue *catalogue,
 			tally_file(&all, build->baseline.parts, &cases[i], order);
 	for (size_t i = 0; i < catalogue->defect_count; i++)
 		defects += lists_defect(build, &catalogue->defects[i], NULL);
-	for (size_t i = 0; i < key_count(); i++) {
-		fields += key_is_field(key_at(i));
-		shown += key_is_field(key_at(i)) &&
-			 selection_of(&build->baseline.parts->shows, key_at(i));
+	for_each_field(field) {
+		fields++;
+		shown += selection_of(&build->baseline.parts->shows, field) != UNSELECTED;
 	}
 	buffer_printf(out, "| `%s` | %s | %zu | %zu | %zu | %zu | %zu | %zu | %zu | %zu | ",
 		      build->name,

@@ -35,13 +35,10 @@ static void add_text(struct buffer *out, const char *text)
 static void add_lines(struct buffer *out, const char *text, const char *before, const char *after,
 		      const char *blank)
 {
-	while (*text) {
-		size_t length = strcspn(text, "\n");
-
-		buffer_add_string(out, length ? before : blank);
-		add_escaped(out, text, length);
-		buffer_add_string(out, length ? after : "");
-		text += length + (text[length] == '\n');
+	for_each_piece(line, span_of_string(text), "\n") {
+		buffer_add_string(out, line.size ? before : blank);
+		add_escaped(out, (const char *)line.bytes, line.size);
+		buffer_add_string(out, line.size ? after : "");
 	}
 }
 
@@ -74,7 +71,7 @@ static void add_status(struct buffer *out, const char *examples, const char *see
 
 static void add_option(struct buffer *out, const struct cli_option *option)
 {
-	char *description = option_description(option);
+	AUTO_FREE char *description = option_description(option);
 
 	buffer_add_string(out, ".TP\n");
 	if (option->letter)
@@ -90,13 +87,12 @@ static void add_option(struct buffer *out, const struct cli_option *option)
 	buffer_add_char(out, '\n');
 	add_text(out, description);
 	buffer_add_string(out, ".\n");
-	free(description);
 }
 
 void print_command_page(struct buffer *out, const struct command *command)
 {
-	char *name = xasprintf("perfconform-%s", command->name);
-	char *start = xasprintf(".B perfconform %s\n", command->name);
+	AUTO_FREE char *name = xasprintf("perfconform-%s", command->name);
+	AUTO_FREE char *start = xasprintf(".B perfconform %s\n", command->name);
 
 	add_title(out, name, command->summary);
 	buffer_add_string(out, ".SH SYNOPSIS\n");
@@ -107,8 +103,6 @@ void print_command_page(struct buffer *out, const struct command *command)
 	for_each_option(option, group, command)
 		add_option(out, option);
 	add_status(out, command->examples, "perfconform");
-	free(start);
-	free(name);
 }
 
 void print_overview_page(struct buffer *out)

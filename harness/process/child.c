@@ -53,11 +53,9 @@ static void set_variable(struct words *environment, const char *setting)
 
 static struct words environment_of(const struct process *process)
 {
-	char *path = xasprintf("PATH=%s", search_path());
 	struct words environment = { 0 };
 
-	words_add(&environment, path);
-	free(path);
+	words_take(&environment, xasprintf("PATH=%s", search_path()));
 	words_add_all(&environment, clean_environment);
 	for (char *const *setting = process->environment; setting && *setting; setting++)
 		set_variable(&environment, *setting);
@@ -178,7 +176,7 @@ static pid_t spawn(const struct process *process, char *const *environment, int 
 /* Returns 0 once the program runs, or else an errno. */
 static int launch(struct child *child, const struct process *process, int pipes[][2])
 {
-	struct words environment;
+	SCOPED(words) environment = { 0 };
 	int cause = 0;
 
 	for (int i = 0; i < PIPE_COUNT; i++)
@@ -189,7 +187,6 @@ static int launch(struct child *child, const struct process *process, int pipes[
 	child->pid = spawn(process, environment.words, pipes);
 	if (child->pid < 0)
 		cause = errno;
-	words_release(&environment);
 	close_descriptor(&pipes[PIPE_FAILURE][1]);
 	while (read(pipes[PIPE_FAILURE][0], &cause, sizeof(cause)) < 0 && errno == EINTR)
 		;

@@ -42,7 +42,7 @@ static enum rank rank_of(const char *line)
 
 static void copy_printable(char *text, size_t size, const struct buffer *line)
 {
-	struct buffer shown = { 0 };
+	SCOPED(buffer) shown = { 0 };
 
 	buffer_add_printable(&shown, (struct span){ line->bytes, MIN(line->size, size) });
 	if (shown.size >= size) {
@@ -52,7 +52,6 @@ static void copy_printable(char *text, size_t size, const struct buffer *line)
 		buffer_add_string(&shown, "...");
 	}
 	snprintf(text, size, "%s", buffer_string(&shown));
-	buffer_release(&shown);
 }
 
 static void keep_as_last(struct last_lines *last, const struct buffer *line)

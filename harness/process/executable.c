@@ -33,7 +33,7 @@ static uint64_t load_member(struct elf *elf, uint64_t base, size_t offset, size_
 static char *read_loader_name(struct elf *elf, const char *path, uint64_t offset)
 {
 	struct span name = { 0 };
-	struct input input;
+	SCOPED_BY(input_close) struct input input = { 0 };
 	struct error ignored;
 	char *copy = NULL;
 
@@ -41,7 +41,6 @@ static char *read_loader_name(struct elf *elf, const char *path, uint64_t offset
 	if (input_open(&input, path, &ignored) && input_seek(&input, offset, &ignored) &&
 	    input_peek(&input, 4096, &name, &ignored) && name.size)
 		copy = xasprintf("%.*s", (int)MIN(name.size, 4096), (const char *)name.bytes);
-	input_close(&input);
 	elf->cut |= !copy;
 	return copy;
 }
@@ -120,13 +119,10 @@ static bool read_start(struct executable *executable, struct span bytes, const s
 
 bool executable_read(struct executable *executable, const char *path, struct error *error)
 {
-	struct input input;
+	SCOPED_BY(input_close) struct input input = { 0 };
 	struct span bytes;
-	bool ok;
 
 	*executable = (struct executable){ 0 };
-	ok = input_open(&input, path, error) && input_peek(&input, START_SIZE, &bytes, error) &&
-	     read_start(executable, bytes, &input, error);
-	input_close(&input);
-	return ok;
+	return input_open(&input, path, error) && input_peek(&input, START_SIZE, &bytes, error) &&
+	       read_start(executable, bytes, &input, error);
 }

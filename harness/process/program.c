@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "generators/base/output.h"
 #include "generators/base/text.h"
 #include "harness/process/distribution.h"
 #include "harness/process/executable.h"
@@ -27,24 +28,21 @@ static bool is_runnable(const char *path)
 /* Links stay as they are: a virtual environment's python, for one, goes by its name. */
 static char *absolute_path(const char *path)
 {
-	char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
-	char *absolute;
+	AUTO_FREE char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
 
 	if (!here)
 		return xstrdup(path);
-	absolute = xasprintf("%s/%s", here, strncmp(path, "./", 2) ? path : path + 2);
-	free(here);
-	return absolute;
+	return xasprintf("%s/%s", here, strncmp(path, "./", 2) ? path : path + 2);
 }
 
 static char *find_in_path(const char *name)
 {
 	for (const char *entry = search_path();; entry++) {
 		int length = (int)strcspn(entry, ":");
-		char *path = xasprintf("%.*s%s%s", length, entry, length ? "/" : "", name);
+		AUTO_FREE char *path =
+			xasprintf("%.*s%s%s", length, entry, length ? "/" : "", name);
 		char *found = is_runnable(path) ? absolute_path(path) : NULL;
 
-		free(path);
 		entry += length;
 		if (found || !*entry)
 			return found;
@@ -84,7 +82,7 @@ static bool locate(struct program *program, const char *name, struct error *erro
 static bool take_emulator_version(void *context, struct span line)
 {
 	struct program *program = context;
-	char *text = printable_excerpt(line, 200);
+	AUTO_FREE char *text = printable_excerpt(line, 200);
 	const char *number = strstr(text, " version ");
 
 	if (number && !program->emulator) {
@@ -92,7 +90,6 @@ static bool take_emulator_version(void *context, struct span line)
 		program->emulator = xasprintf("qemu-%s %.*s", program->target->name,
 					      (int)strcspn(number, " ,"), number);
 	}
-	free(text);
 	return true;
 }
 
@@ -119,13 +116,12 @@ static bool add_emulator(struct program *program, struct error *error)
 {
 	static const char *const suffixes[] = { "-static", "" };
 	const char *target = program->target->name;
-	char *path = NULL;
+	AUTO_FREE char *path = NULL;
 
 	for (size_t i = 0; !path && i < ARRAY_SIZE(suffixes); i++) {
-		char *name = xasprintf("qemu-%s%s", target, suffixes[i]);
+		AUTO_FREE char *name = xasprintf("qemu-%s%s", target, suffixes[i]);
 
 		path = find_in_path(name);
-		free(name);
 	}
 	if (!path)
 		return fail(error, EX_UNAVAILABLE,
@@ -133,13 +129,12 @@ static bool add_emulator(struct program *program, struct error *error)
 			    target, target, qemu_package());
 	/* Any other prefix, the default one too, can shadow the file that we hand over. */
 	words_add_all(&program->launch, (char *[]){ path, "-L", "/", NULL });
-	free(path);
 	return ask_emulator_version(program, program->launch.words[0], error);
 }
 
 static bool prepare_script(struct program *program, const char *interpreter, struct error *error)
 {
-	char *name;
+	AUTO_FREE char *name = NULL;
 
 	if (is_runnable(interpreter))
 		return true;
@@ -149,7 +144,6 @@ static bool prepare_script(struct program *program, const char *interpreter, str
 	name = printable_excerpt(span_of_string(interpreter), 200);
 	fail(error, EX_UNAVAILABLE, "cannot run %s: its interpreter '%s' is missing", program->path,
 	     name);
-	free(name);
 	return false;
 }
 
@@ -204,6 +198,23 @@ void program_release(struct program *program)
 	free(program->emulator);
 	words_release(&program->launch);
 	*program = (struct program){ 0 };
+}
+
+bool program_write_launcher(const struct program *program, const char *path, const char *search,
+			    struct error *error)
+{
+	SCOPED(buffer) script = { 0 };
+
+	buffer_add_string(&script, "#!/bin/sh\n");
+	if (search) {
+		buffer_add_string(&script, "PATH=");
+		buffer_add_shell_word(&script, search);
+	}
+	buffer_add_string(&script, "\nexec");
+	buffer_add_shell_words(&script, program->launch.words);
+	buffer_add_string(&script, " \"$@\"\n");
+	return write_file(path, span_of_buffer(&script), error) &&
+	       (!chmod(path, S_IRWXU) || fail_errno(error, EX_CANTCREAT, "%s", path));
 }
 
 /*
@@ -263,7 +274,7 @@ bool program_run(const struct program *program, const struct process *process,
 {
 	struct launch_watch watch = { .process = process };
 	struct process whole = *process;
-	struct words argv = { 0 };
+	SCOPED(words) argv = { 0 };
 	bool ok;
 
 	words_add_all(&argv, program->launch.words);
@@ -278,6 +289,5 @@ bool program_run(const struct program *program, const struct process *process,
 	ok = process_run(&whole, ended, error) && check_launch(program, &watch, ended, error);
 	for (size_t i = 0; i < ARRAY_SIZE(watch.lines); i++)
 		free(watch.lines[i]);
-	words_release(&argv);
 	return ok;
 }

@@ -44,6 +44,12 @@ struct program {
 bool program_find(struct program *program, const char *name, const struct target *target,
 		  const char *sysroot, struct error *error);
 void program_release(struct program *program);
+/*
+ * Writes a script that starts it, with `search` as its PATH unless that is NULL. A link would not
+ * do, since the program may need a sysroot's loader, or an emulator.
+ */
+bool program_write_launcher(const struct program *program, const char *path, const char *search,
+			    struct error *error);
 
 /*
  * As process_run(), but process->argv holds only the arguments. It also fails if the

@@ -26,13 +26,12 @@ static char *find_in_root(const char *root, const char *name)
 	ssize_t size;
 
 	for (int i = 0; i < MOST_LINKS && (size = readlink(path, link, sizeof(link))) > 0; i++) {
-		char *old = path;
+		AUTO_FREE char *old = path;
 
 		if (link[0] == '/')
 			path = xasprintf("%s%.*s", root, (int)size, link);
 		else
 			path = xasprintf("%.*s/%.*s", directory_length(old), old, (int)size, link);
-		free(old);
 	}
 	found = realpath(path, NULL);
 	free(path);
@@ -41,11 +40,9 @@ static char *find_in_root(const char *root, const char *name)
 
 static bool has_loader(const char *root, const char *loader)
 {
-	char *path = find_in_root(root, loader);
-	bool found = path != NULL;
+	AUTO_FREE char *path = find_in_root(root, loader);
 
-	free(path);
-	return found;
+	return path != NULL;
 }
 
 /* The tree that the program was unpacked in, or Debian's cross libraries, or the host's. */
@@ -95,7 +92,7 @@ static char *library_path(const char *root, const char *loader, const char *trip
 static bool fail_without_loader(const struct program *program, const char *loader,
 				const char *sysroot, struct error *error)
 {
-	char *name = printable_excerpt(span_of_string(loader), 200);
+	AUTO_FREE char *name = printable_excerpt(span_of_string(loader), 200);
 
 	if (sysroot)
 		fail(error, EX_UNAVAILABLE, "%s needs the %s loader %s, which is not in %s",
@@ -107,14 +104,13 @@ static bool fail_without_loader(const struct program *program, const char *loade
 	else
 		fail(error, EX_UNAVAILABLE, "%s needs the loader %s: give --sysroot", program->path,
 		     name);
-	free(name);
 	return false;
 }
 
 static bool add_loader(struct program *program, const char *root, const char *loader,
 		       struct error *error)
 {
-	char *libraries;
+	AUTO_FREE char *libraries = NULL;
 
 	if (!program->emulator && !strcmp(root, "/"))
 		return true;
@@ -125,23 +121,18 @@ static bool add_loader(struct program *program, const char *root, const char *lo
 	words_add(&program->launch, loader);
 	words_add(&program->launch, "--library-path");
 	words_add(&program->launch, libraries);
-	free(libraries);
 	return true;
 }
 
 bool sysroot_add_loader(struct program *program, const char *loader, const char *sysroot,
 			struct error *error)
 {
-	char *root = sysroot ? realpath(sysroot, NULL) : usual_sysroot(program, loader);
-	char *path;
-	bool ok;
+	AUTO_FREE char *root = sysroot ? realpath(sysroot, NULL) : usual_sysroot(program, loader);
+	AUTO_FREE char *path = NULL;
 
 	if (!root)
 		return fail_errno(error, EX_NOINPUT, "the sysroot %s", sysroot);
 	path = find_in_root(root, loader);
-	ok = path ? add_loader(program, root, path, error) :
-		    fail_without_loader(program, loader, sysroot, error);
-	free(path);
-	free(root);
-	return ok;
+	return path ? add_loader(program, root, path, error) :
+		      fail_without_loader(program, loader, sysroot, error);
 }

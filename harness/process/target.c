@@ -60,18 +60,17 @@ const struct target *target_host(void)
 
 const struct target *target_find(const char *name, struct error *error)
 {
-	struct buffer known = { 0 };
+	SCOPED(buffer) known = { 0 };
 
 	if (!strcasecmp(name, "host"))
 		return target_host();
-	for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
 		if (!strcasecmp(name, targets[i].name) || !strcasecmp(name, targets[i].debian))
 			return &targets[i];
-	for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
 		buffer_printf(&known, ", %s", targets[i].name);
+	}
 	fail(error, EX_USAGE, "unknown target '%s'; the targets are host%s", name,
 	     buffer_string(&known));
-	buffer_release(&known);
 	return NULL;
 }
 
@@ -107,10 +106,10 @@ char *find_target_file(const struct target *target, const char *name, struct err
 	}
 	directory = dirname(self);
 	for (size_t i = 0; !found && i < ARRAY_SIZE(places); i++) {
-		char *path = xasprintf("%s/%s/%s/%s", directory, places[i], target->name, name);
+		AUTO_FREE char *path =
+			xasprintf("%s/%s/%s/%s", directory, places[i], target->name, name);
 
 		found = realpath(path, NULL);
-		free(path);
 	}
 	free(self);
 	if (!found)

@@ -21,11 +21,10 @@ static const char *const system_directories[] = {
 /* Its mode, or 0 if there is no such file. */
 static mode_t mode_of(const char *path, size_t length)
 {
-	char *copy = xasprintf("%.*s", (int)length, path);
+	AUTO_FREE char *copy = xasprintf("%.*s", (int)length, path);
 	struct stat status;
 	mode_t mode = stat(copy, &status) ? 0 : status.st_mode;
 
-	free(copy);
 	return mode;
 }
 
@@ -75,7 +74,7 @@ static size_t local_path_at(const char *word, const char *at)
 
 static void add(struct local_values *local, char *name, const char *value, const char *file)
 {
-	struct buffer meaning = { 0 };
+	SCOPED(buffer) meaning = { 0 };
 
 	buffer_add_printable(&meaning, span_of_string(name));
 	if (file) {
@@ -86,7 +85,6 @@ static void add(struct local_values *local, char *name, const char *value, const
 	words_add(&local->names, name);
 	words_add(&local->values, value);
 	words_add(&local->meanings, buffer_string(&meaning));
-	buffer_release(&meaning);
 	free(name);
 }
 
@@ -105,11 +103,10 @@ void local_values_add_paths(struct local_values *local, const char *word)
 		size_t length = local_path_at(word, at), known = 0;
 
 		if (length && !(local_values_match(local, at, &known) && known >= length)) {
-			char *path = xasprintf("%.*s", (int)length, at);
+			AUTO_FREE char *path = xasprintf("%.*s", (int)length, at);
 
 			add(local, xasprintf("PATH_%u", ++local->path_count), path,
 			    S_ISREG(mode_of(at, length)) ? basename(path) : NULL);
-			free(path);
 		}
 		at += MAX(length, 1U);
 	}

@@ -85,16 +85,13 @@ static bool gather_recording(struct gatherer *gatherer, const char *path, struct
 static bool gather_listing(struct gatherer *gatherer, const struct listing *listing,
 			   const char *scratch, struct error *error)
 {
-	char *path = xasprintf("%s/whole.data", scratch);
-	struct expected_lines lines = { 0 };
+	AUTO_REMOVE char *path = xasprintf("%s/whole.data", scratch);
+	SCOPED(expected_lines) lines = { 0 };
 	bool ok =
 		generate(listing, &(struct generation){ .path = path, .expected = &lines }, error);
 
 	for (size_t i = 0; ok && i < lines.count; i++)
 		gather(gatherer, &lines.lines[i]);
-	expected_lines_release(&lines);
-	remove_tree(path);
-	free(path);
 	return ok;
 }
 
@@ -118,11 +115,10 @@ static void add_case_lines(struct reduction *reduction, const struct loaded_case
 {
 	struct listing *listing = &reduction->smallest.listing;
 	const struct value *focus = value_member(loaded->listing.lines[0], "focus");
-	char *failure = symptom_describe(reduction->symptom);
+	AUTO_FREE char *failure = symptom_describe(reduction->symptom);
 	struct node line = add_line(listing, "case"), file = add_line(listing, "file");
 
 	set_text(line, "why", "The decoder %s", failure);
-	free(failure);
 	if (reduction->symptom->field && !wide_focus)
 		set_text(array_in(line, "focus"), NULL, "%s", reduction->symptom->field);
 	else if (focus)

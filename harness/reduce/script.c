@@ -83,18 +83,19 @@ static const char show_twins[] = "echo 'For the little-endian file, it ends with
 
 static void add_comment(struct buffer *out, const char *text)
 {
-	struct buffer wrapped = { 0 };
+	SCOPED(buffer) wrapped = { 0 };
 
 	buffer_add_wrapped(&wrapped, text, 0, COMMENT_WIDTH);
 	for (const char *line = buffer_string(&wrapped); *line; line += strcspn(line, "\n") + 1)
 		buffer_printf(out, "# %.*s\n", (int)strcspn(line, "\n"), line);
-	buffer_release(&wrapped);
 }
 
 static void add_head(struct buffer *out, const struct script *script)
 {
+	AUTO_FREE char *summary = xasprintf("Shows whether the tool still %s.", script->fault);
+
 	buffer_add_string(out, "#!/bin/sh\n");
-	add_comment(out, script->summary);
+	add_comment(out, summary);
 	buffer_add_string(out, "#\n");
 	add_comment(out, test_comments[script->test]);
 	buffer_printf(out, "#\n# usage: %s=PATH sh reproduce.sh\n#\n", script->variable);
@@ -115,10 +116,9 @@ static void add_required_variables(struct buffer *out, const struct local_values
 			"\tprintenv \"$1\" >/dev/null || { printf 'Set %s.\\n' \"$2\"; exit 125; }\n"
 			"}\n");
 	for (size_t i = 0; i < local->names.count; i++) {
-		buffer_add_string(out, "need ");
-		buffer_add_shell_word(out, local->names.words[i]);
-		buffer_add_char(out, ' ');
-		buffer_add_shell_word(out, local->meanings.words[i]);
+		buffer_add_string(out, "need");
+		buffer_add_shell_words(
+			out, (char *[]){ local->names.words[i], local->meanings.words[i], NULL });
 		buffer_add_char(out, '\n');
 	}
 }
@@ -143,25 +143,23 @@ static void add_without_noise(struct buffer *out, const struct script *script)
 	buffer_add_string(out,
 			  "\n# Leaves out the lines that may differ although nothing is wrong.\n"
 			  "without_noise() {\n");
-	if (script->twins_differ_in)
+	if (script->hex_dump_lines)
 		buffer_printf(out,
 			      "\twhile IFS= read -r line; do\n"
 			      "\t\tcase $line in %s) continue ;; esac\n"
 			      "\t\tprintf '%%s\\n' \"$line\"\n"
 			      "\tdone",
-			      script->twins_differ_in);
+			      script->hex_dump_lines);
 	else
 		buffer_add_string(out, script->ignored->count ? "\tLC_ALL=C grep -aEv" : "\tcat");
-	for (size_t i = 0; !script->twins_differ_in && i < script->ignored->count; i++) {
-		buffer_add_string(out, " -e ");
-		buffer_add_string(out, script->ignored->words[i]);
-	}
+	for (size_t i = 0; !script->hex_dump_lines && i < script->ignored->count; i++)
+		buffer_printf(out, " -e %s", script->ignored->words[i]);
 	buffer_add_string(out, "\n}\n");
 }
 
 static bool add_file(struct buffer *out, const char *path, const char *name, struct error *error)
 {
-	struct input input;
+	SCOPED_BY(input_close) struct input input = { 0 };
 	struct span bytes;
 	bool ok = input_open(&input, path, error) &&
 		  input_peek(&input, FILE_SIZE_LIMIT + 1, &bytes, error) &&
@@ -178,7 +176,6 @@ static bool add_file(struct buffer *out, const char *path, const char *name, str
 		buffer_add_char(out, '\n');
 	}
 	buffer_add_string(out, "END.\n");
-	input_close(&input);
 	return ok;
 }
 
@@ -229,7 +226,8 @@ bool script_print(struct buffer *out, const struct script *script, const char *d
 		return false;
 	buffer_add_string(out, read_twins);
 	buffer_add_string(out, script->test == TEST_TWINS_DIFFER ? compare_twins : show_twins);
-	/* A shell reports a signal as 128 and its number. perf's own errors are further up. */
+	/* A shell reports a signal as 128 and its number. A tool's negative statuses are above 160.
+	 */
 	if (script->test == TEST_TOOL_CRASHES)
 		buffer_printf(
 			out,

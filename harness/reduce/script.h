@@ -20,13 +20,13 @@ enum script_test {
 };
 
 struct script {
-	const char *summary;		  /* of the fault, as a sentence */
+	const char *fault;		  /* as symptom_describe() gives it */
 	const char *variable;		  /* of the environment, which names the tool */
 	const char *tool;		  /* what is run without it */
 	const struct words *environment;  /* NAME=VALUE */
 	const struct local_values *local; /* of which it has only the names */
 	const struct words *ignored;	  /* regular expressions for lines, quoted for a shell */
-	const char *twins_differ_in;	  /* as in a decoder's type */
+	const char *hex_dump_lines;	  /* as in a decoder's type */
 
 	/* The tool's arguments, quoted for a shell. In them $here is the file's directory. */
 	const char *setup, *command; /* the first is run unheard, and may be NULL */

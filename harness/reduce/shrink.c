@@ -150,7 +150,7 @@ static void shorten_bytes(struct shrinker *shrinker, struct span *bytes, uint64_
 /* False if the test needs this piece as it is. `bytes` is the listing's own copy. */
 static bool blank_piece(struct shrinker *shrinker, uint8_t *bytes, size_t start, size_t end)
 {
-	uint8_t *before;
+	AUTO_FREE uint8_t *before = NULL;
 	bool blank = true;
 
 	for (size_t i = start; i < end; i++)
@@ -165,7 +165,6 @@ static bool blank_piece(struct shrinker *shrinker, uint8_t *bytes, size_t start,
 	blank = blank || passes(shrinker);
 	if (!blank)
 		memcpy(bytes + start, before, end - start);
-	free(before);
 	return blank;
 }
 

@@ -56,7 +56,7 @@ bool symptom_find(struct symptom *symptom, const struct trial *setup,
 		  const struct loaded_case *loaded, const struct selection *only,
 		  struct error *error)
 {
-	struct trial trial = *setup;
+	SCOPED(trial) trial = *setup;
 	bool ok;
 	bool strict = !selection_is_empty(only);
 
@@ -78,7 +78,6 @@ bool symptom_find(struct symptom *symptom, const struct trial *setup,
 		      is_sound(&trial.files[other_order(order)], miss->field))))
 			take_symptom(symptom, &trial, order, miss);
 	}
-	trial_release(&trial);
 	return ok;
 }
 
@@ -96,7 +95,7 @@ static bool has_symptom(const struct file_result *file, const struct symptom *sy
 bool symptom_check(const struct symptom *symptom, const struct trial *setup,
 		   const struct loaded_case *loaded, bool *shown, struct error *error)
 {
-	struct trial trial = { setup->judging, loaded, .quick = true };
+	SCOPED(trial) trial = { setup->judging, loaded, .quick = true };
 	enum byte_order own = symptom->order, other = other_order(own);
 	bool ok;
 
@@ -113,7 +112,6 @@ bool symptom_check(const struct symptom *symptom, const struct trial *setup,
 	}
 	*shown &=
 		ok && (!symptom->other_twin_sound || is_sound(&trial.files[other], symptom->field));
-	trial_release(&trial);
 	return ok || error->status == EX_DATAERR;
 }
 

@@ -50,14 +50,13 @@ static const char *name_of(const struct wire *wire)
 
 static void add_row(struct buffer *out, const struct wire *wires, size_t count, int name_width)
 {
-	struct buffer right = { 0 };
+	SCOPED(buffer) right = { 0 };
 
 	add_bits(&right, wires, count, false);
 	buffer_printf(out, "  %-*s  %-*s  ", name_width, name_of(wires), RIGHT_COLUMN,
 		      buffer_string(&right));
 	add_bits(out, wires, count, true);
 	buffer_add_char(out, '\n');
-	buffer_release(&right);
 }
 
 void bit_map_add_text(struct buffer *out, const struct bit_map *map, bool whole)

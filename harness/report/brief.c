@@ -31,33 +31,23 @@ static const char *twins_of(const struct finding *finding)
 /* Their last names, since the case's name says where they are. */
 static void add_fields(struct buffer *out, const struct finding *finding)
 {
-	const char *names[FIELDS_SHOWN];
-	size_t count = 0;
+	SCOPED(words) names = { 0 };
 
 	for (size_t i = 0; i < finding->failure_count; i++) {
 		const struct miss *miss = finding->failures[i].miss;
 		const char *dot = miss ? strrchr(miss->field, '.') : NULL;
-		const char *name = dot ? dot + 1 : miss ? miss->field : NULL;
-		size_t at = 0;
 
-		while (name && at < count && strcmp(names[at], name) != 0)
-			at++;
-		if (!name || at < count)
-			continue;
-		if (count == FIELDS_SHOWN) {
-			buffer_add_string(out, ", ...");
-			return;
-		}
-		buffer_printf(out, "%s%s", count ? ", " : "", name);
-		names[count++] = name;
+		if (miss)
+			words_add_once(&names, dot ? dot + 1 : miss->field);
 	}
+	phrase_names(out, names.words, names.count, FIELDS_SHOWN);
 }
 
 /* A tool's own words come last, after the exit status and any offset. */
 static void add_status(struct buffer *out, const struct file_result *file)
 {
 	const char *words = file->detail;
-	char *excerpt;
+	AUTO_FREE char *excerpt = NULL;
 
 	buffer_add_string(out, verdict_names[file->verdict]);
 	if (!words)
@@ -67,7 +57,6 @@ static void add_status(struct buffer *out, const struct file_result *file)
 		words = colon + 2;
 	excerpt = printable_excerpt(span_of_string(words), DETAIL_SHOWN);
 	buffer_printf(out, ": %s", excerpt);
-	free(excerpt);
 }
 
 void brief_add_finding(struct buffer *out, const struct finding *finding, int name_width)

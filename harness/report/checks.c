@@ -100,30 +100,24 @@ static struct check check_of_file(const struct results *run, struct failure fail
 	};
 }
 
-/* Takes the name. */
-static struct check check_of_run(char *name, const char *kind, const char *sentence)
+static struct check check_of_run(const char *name, const char *kind, const char *sentence)
 {
-	struct check check = {
+	return (struct check){
+		.name = xstrdup(name),
 		.area = xstrdup("run"),
 		.state = CHECK_FAILED,
 		.kind = kind,
 		.summary = xstrdup(sentence),
 		.details = xasprintf("%s\n", sentence),
 	};
-
-	check.name = name;
-	return check;
 }
 
 static struct check check_of_lost_fields(const struct results *run)
 {
-	struct buffer text = { 0 };
-	struct check check;
+	SCOPED(buffer) text = { 0 };
 
 	phrase_lost_fields(&text, &run->lost_fields, true);
-	check = check_of_run(xstrdup("no field is lost"), "lost-fields", buffer_string(&text));
-	buffer_release(&text);
-	return check;
+	return check_of_run("no field is lost", "lost-fields", buffer_string(&text));
 }
 
 struct checks checks_of(const struct results *run)
@@ -136,17 +130,20 @@ struct checks checks_of(const struct results *run)
 			if (run->cases[i].files[order].selected)
 				APPEND(checks.list, checks.count) = check_of_file(
 					run, (struct failure){ &run->cases[i], order, NULL });
-	for (size_t i = 0; i < run->stale.count; i++)
-		APPEND(checks.list, checks.count) = check_of_run(
-			xasprintf("stale baseline entry %zu", i + 1), "stale", run->stale.words[i]);
+	for (size_t i = 0; i < run->stale.count; i++) {
+		AUTO_FREE char *name = xasprintf("stale baseline entry %zu", i + 1);
+
+		APPEND(checks.list, checks.count) =
+			check_of_run(name, "stale", run->stale.words[i]);
+	}
 	if (run->lost_fields.count)
 		APPEND(checks.list, checks.count) = check_of_lost_fields(run);
 	if (run->stopped.kind && !all.failing)
 		APPEND(checks.list, checks.count) =
-			check_of_run(xstrdup("the decoder works"), "stopped", run->stopped.reason);
+			check_of_run("the decoder works", "stopped", run->stopped.reason);
 	else if (!results_have_pass(run) && !all.failing)
 		APPEND(checks.list, checks.count) =
-			check_of_run(xstrdup("some file passes"), "no-pass", NOTHING_PASSED);
+			check_of_run("some file passes", "no-pass", NOTHING_PASSED);
 	return checks;
 }
 

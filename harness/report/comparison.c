@@ -145,7 +145,7 @@ static bool starts_kind(const struct changes *changes, size_t index)
 
 static void add_text(struct buffer *out, const struct changes *changes, bool verbose)
 {
-	struct words notes = comparison_notes(changes);
+	SCOPED(words) notes = comparison_notes(changes);
 	struct buffer text = { 0 };
 
 	buffer_add_string(out, "older: ");
@@ -165,7 +165,6 @@ static void add_text(struct buffer *out, const struct changes *changes, bool ver
 	add_paragraph(out, &text, 0);
 	for (size_t i = 0; i < notes.count; i++)
 		buffer_add_wrapped(out, notes.words[i], 0, MAIL_WIDTH);
-	words_release(&notes);
 }
 
 static void add_markdown_row(struct buffer *out, const struct changed_finding *change)
@@ -185,7 +184,7 @@ static void add_markdown_row(struct buffer *out, const struct changed_finding *c
 
 static void add_markdown_heading(struct buffer *out, const struct changes *changes)
 {
-	struct words notes = comparison_notes(changes);
+	SCOPED(words) notes = comparison_notes(changes);
 	struct buffer text = { 0 };
 
 	buffer_add_string(out, "## perfconform: from ");
@@ -202,7 +201,6 @@ static void add_markdown_heading(struct buffer *out, const struct changes *chang
 		add_markdown_code(out, notes.words[i]);
 		buffer_add_char(out, '\n');
 	}
-	words_release(&notes);
 }
 
 static void add_markdown(struct buffer *out, const struct changes *changes, bool verbose)
@@ -231,11 +229,10 @@ static void write_pairs(struct buffer *out, const struct report *report,
 	struct compared_run *runs = compared_runs_of(report->runs, report->run_count);
 
 	for (size_t i = 0; i + 1 < report->run_count; i += 2) {
-		struct changes changes = changes_between(&runs[i], &runs[i + 1]);
+		SCOPED(changes) changes = changes_between(&runs[i], &runs[i + 1]);
 
 		buffer_add_string(out, i ? "\n" : "");
 		add(out, &changes, report->verbose);
-		changes_release(&changes);
 	}
 	compared_runs_release(runs, report->run_count);
 }
@@ -246,11 +243,10 @@ struct comparison_totals comparison_totals_of(const struct report *report)
 	struct comparison_totals totals = { 0 };
 
 	for (size_t i = 0; i + 1 < report->run_count; i += 2) {
-		struct changes changes = changes_between(&runs[i], &runs[i + 1]);
+		SCOPED(changes) changes = changes_between(&runs[i], &runs[i + 1]);
 
 		totals.worse_pairs += changes_are_for_the_worse(&changes);
 		totals.unrelated_pairs += !changes.common_files;
-		changes_release(&changes);
 	}
 	compared_runs_release(runs, report->run_count);
 	return totals;

@@ -7,7 +7,7 @@ typedef const char *const replacements[128];
 
 static void add_replacing(struct buffer *out, struct span text, replacements table)
 {
-	struct buffer printable = { 0 };
+	SCOPED(buffer) printable = { 0 };
 
 	buffer_add_printable(&printable, text);
 	for (size_t i = 0; i < printable.size; i++) {
@@ -18,7 +18,6 @@ static void add_replacing(struct buffer *out, struct span text, replacements tab
 		else
 			buffer_add_char(out, (char)byte);
 	}
-	buffer_release(&printable);
 }
 
 static void add_lines_replacing(struct buffer *out, const char *text, replacements table)

@@ -127,8 +127,8 @@ static void add_change(struct buffer *out, const struct changes *changes,
 static void add_pair(struct buffer *out, const struct compared_run *older,
 		     const struct compared_run *newer)
 {
-	struct changes changes = changes_between(older, newer);
-	struct words notes = comparison_notes(&changes);
+	SCOPED(changes) changes = changes_between(older, newer);
+	SCOPED(words) notes = comparison_notes(&changes);
 
 	buffer_add_string(out, "\n{\"notes\":[");
 	for (size_t i = 0; i < notes.count; i++) {
@@ -141,8 +141,6 @@ static void add_pair(struct buffer *out, const struct compared_run *older,
 		add_change(out, &changes, &changes.list[i]);
 	}
 	buffer_add_string(out, "]}");
-	words_release(&notes);
-	changes_release(&changes);
 }
 
 /* Every pair is worked out here, so that the page has no rules of its own. */
@@ -175,14 +173,13 @@ static void add_comparisons(struct buffer *out, const struct compared_run *runs,
 
 static void add_text_for_no_script(struct buffer *out, struct report report)
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	report.colour = false;
 	(report.compare ? write_text_comparison : write_text_report)(&text, &report);
 	buffer_add_string(out, "<noscript><pre>");
 	add_markup_text(out, buffer_string(&text));
 	buffer_add_string(out, "</pre></noscript>\n");
-	buffer_release(&text);
 }
 
 void write_html_report(struct buffer *out, const struct report *report)

@@ -107,13 +107,12 @@ static void add_words(struct buffer *out, const struct words *words)
 
 static void add_set(struct buffer *out, const struct member *member, uint64_t bits)
 {
-	struct words names = { 0 };
+	SCOPED(words) names = { 0 };
 
 	for (size_t bit = 0; member->name_of(bit); bit++)
 		if (bits >> bit & 1)
 			words_add(&names, member->name_of(bit));
 	add_words(out, &names);
-	words_release(&names);
 }
 
 static void add_value(struct buffer *out, const struct member *member, const void *object)

@@ -104,7 +104,7 @@ static void add_case(struct buffer *out, const struct check *check, const char *
 static void add_suite(struct buffer *out, const struct results *run, const struct checks *checks,
 		      bool damaged)
 {
-	struct buffer decoder = { 0 };
+	SCOPED(buffer) decoder = { 0 };
 	struct counts counts = { 0 };
 
 	for (size_t i = 0; i < checks->count; i++)
@@ -122,27 +122,24 @@ static void add_suite(struct buffer *out, const struct results *run, const struc
 		if (checks->list[i].damaged == damaged)
 			add_case(out, &checks->list[i], buffer_string(&decoder));
 	buffer_add_string(out, "  </testsuite>\n");
-	buffer_release(&decoder);
 }
 
 void write_junit_report(struct buffer *out, const struct report *report)
 {
-	struct buffer suites = { 0 };
+	SCOPED(buffer) suites = { 0 };
 	struct counts counts = { 0 };
 
 	for (size_t i = 0; i < report->run_count; i++) {
-		struct checks checks = checks_of(&report->runs[i]);
+		SCOPED(checks) checks = checks_of(&report->runs[i]);
 
 		for (size_t at = 0; at < checks.count; at++)
 			count_check(&counts, &checks.list[at]);
 		add_suite(&suites, &report->runs[i], &checks, false);
 		add_suite(&suites, &report->runs[i], &checks, true);
-		checks_release(&checks);
 	}
 	buffer_add_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 			       "<testsuites name=\"perfconform\"");
 	add_counts(out, counts, false);
 	buffer_add(out, suites.bytes, suites.size);
 	buffer_add_string(out, "</testsuites>\n");
-	buffer_release(&suites);
 }

@@ -27,7 +27,7 @@ static void add_quoted_line(struct buffer *out, struct span line, size_t indent)
 		buffer_fill(out, ' ', indent);
 		buffer_add(out, line.bytes, length);
 		buffer_add_string(out, "\\\n");
-		line = (struct span){ line.bytes + length, line.size - length };
+		line = span_after(line, length);
 	}
 	buffer_fill(out, ' ', indent);
 	buffer_add(out, line.bytes, line.size);
@@ -36,18 +36,14 @@ static void add_quoted_line(struct buffer *out, struct span line, size_t indent)
 
 static void add_quoted(struct buffer *out, const char *text, size_t indent)
 {
-	while (*text) {
-		struct span line = { (const uint8_t *)text, strcspn(text, "\n") };
-
+	for_each_piece(line, span_of_string(text), "\n")
 		add_quoted_line(out, line, indent);
-		text += line.size + (text[line.size] == '\n');
-	}
 }
 
 static PRINTF_LIKE(2, 3) void add_paragraph(struct buffer *out, const char *format, ...)
 {
 	va_list arguments;
-	char *text;
+	AUTO_FREE char *text = NULL;
 
 	va_start(arguments, format);
 	if (vasprintf(&text, format, arguments) < 0)
@@ -55,7 +51,6 @@ static PRINTF_LIKE(2, 3) void add_paragraph(struct buffer *out, const char *form
 	va_end(arguments);
 	buffer_add_string(out, out->size ? "\n" : "");
 	buffer_add_wrapped(out, text, 0, MAIL_WIDTH);
-	free(text);
 }
 
 void letter_phrase_symptom(struct buffer *out, const struct failure *failure)

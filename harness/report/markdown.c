@@ -13,11 +13,10 @@ enum {
 static void add_phrase(struct buffer *out, const struct results *run,
 		       void (*phrase)(struct buffer *, const struct results *))
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	phrase(&text, run);
 	add_markdown_code(out, buffer_string(&text));
-	buffer_release(&text);
 }
 
 static const char *result_of(bool conforms)
@@ -76,7 +75,7 @@ static void cut_findings(struct buffer *text, size_t limit)
 static void add_details(struct buffer *out, const struct report *report, const struct results *run)
 {
 	const struct report plain = { .verbose = report->verbose };
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	write_text_findings(&text, &plain, run);
 	cut_findings(&text, FINDINGS_SIZE_LIMIT / report->run_count);
@@ -85,12 +84,11 @@ static void add_details(struct buffer *out, const struct report *report, const s
 		      report->run_count == 1 && !results_conform(run) ? " open" : "");
 	add_markdown_block(out, buffer_string(&text));
 	buffer_add_string(out, "\n</details>\n");
-	buffer_release(&text);
 }
 
 static void add_run(struct buffer *out, const struct report *report, const struct results *run)
 {
-	struct words notes = notes_of(run);
+	SCOPED(words) notes = notes_of(run);
 
 	buffer_printf(out, "\n### %s: ", result_of(results_conform(run)));
 	add_phrase(out, run, results_add_title);
@@ -102,7 +100,6 @@ static void add_run(struct buffer *out, const struct report *report, const struc
 		buffer_add_string(out, "\n- ");
 		add_markdown_code(out, notes.words[i]);
 	}
-	words_release(&notes);
 	if (run->stale.count)
 		buffer_printf(out, "\n- the baseline lists %zu case%s that the suite lacks",
 			      run->stale.count, plural(run->stale.count));

@@ -36,29 +36,23 @@ static size_t count_failures(const struct results *run, enum byte_order order, s
 static char *describe_widespread(const struct key *field, size_t count, size_t files,
 				 enum byte_order order)
 {
-	const struct key *kind = field;
-	char *remedy, *sentence;
+	bool in_header = path_covers("attr", field->path) || path_covers("feature", field->path);
+	AUTO_FREE char *remedy =
+		in_header ?
+			xstrdup("--isolate-header judges attrs and features only in their own cases") :
+			xasprintf("--shows '!%s' leaves it out", field->path);
 
-	while (kind->parent != key_root())
-		kind = kind->parent;
-	if (kind == key_find("attr") || kind == key_find("feature"))
-		remedy = xstrdup(
-			"--isolate-header judges attrs and features only in their own cases");
-	else
-		remedy = xasprintf("--shows '!%s' leaves it out", field->path);
-	sentence = xasprintf(
+	return xasprintf(
 		"%s is wrong in %zu of %zu %s.data files, which hides what else they would "
 		"show; %s",
 		field->path, count, files, order_name(order), remedy);
-	free(remedy);
-	return sentence;
 }
 
 /* Names only the field that is wrong most often. */
 static bool note_widespread_field(struct words *notes, const struct results *run,
 				  enum byte_order order)
 {
-	size_t *counts = xcalloc(key_count(), sizeof(*counts));
+	AUTO_FREE size_t *counts = xcalloc(key_count(), sizeof(*counts));
 	size_t files = count_failures(run, order, counts), worst = 0;
 	bool widespread;
 
@@ -68,7 +62,6 @@ static bool note_widespread_field(struct words *notes, const struct results *run
 	widespread = files >= WIDESPREAD_LEAST && 100 * counts[worst] >= WIDESPREAD_PERCENT * files;
 	if (widespread)
 		words_take(notes, describe_widespread(key_at(worst), counts[worst], files, order));
-	free(counts);
 	return widespread;
 }
 

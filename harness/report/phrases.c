@@ -107,16 +107,19 @@ void phrase_bytes(struct buffer *out, const struct miss *miss)
 		buffer_printf(out, "   (bits %u-%u)", miss->shift, miss->shift + miss->width - 1);
 }
 
+void phrase_names(struct buffer *out, char *const *names, size_t count, size_t most)
+{
+	for (size_t i = 0; i < MIN(count, most); i++)
+		buffer_printf(out, "%s%s", i ? ", " : "", names[i]);
+	if (count > most)
+		buffer_add_string(out, ", ...");
+}
+
 void phrase_lost_fields(struct buffer *out, const struct words *lost, bool all)
 {
-	size_t named = all ? lost->count : MIN(lost->count, (size_t)LOST_FIELDS_NAMED);
-
-	buffer_printf(out, "the decoder no longer shows %zu field%s:", lost->count,
+	buffer_printf(out, "the decoder no longer shows %zu field%s: ", lost->count,
 		      plural(lost->count));
-	for (size_t i = 0; i < named; i++)
-		buffer_printf(out, "%s %s", i ? "," : "", lost->words[i]);
-	if (named < lost->count)
-		buffer_add_string(out, ", ...");
+	phrase_names(out, lost->words, lost->count, all ? SIZE_MAX : LOST_FIELDS_NAMED);
 }
 
 void phrase_counts_of_changes(struct buffer *out, const size_t counts[CHANGE_COUNT],

@@ -25,6 +25,8 @@ void phrase_defect(struct buffer *out, const struct known_defect *defect);
 void phrase_dependence(struct buffer *out, const struct failure *failure);
 /* "flag word at offset 0x138: 40 00 ...". The miss must have bytes. */
 void phrase_bytes(struct buffer *out, const struct miss *miss);
+/* "a, b, ...", with no more than `most` of them. */
+void phrase_names(struct buffer *out, char *const *names, size_t count, size_t most);
 /* "the decoder no longer shows 2 fields: sample.ip, sample.pid" */
 void phrase_lost_fields(struct buffer *out, const struct words *lost, bool all);
 /* "1 new, 0 uncovered, 0 lost, 2 fixed", and so on up to `last`. */

@@ -35,16 +35,15 @@ int report_status(const struct report *report)
 
 static const struct report_format *find_format(struct span name, struct error *error)
 {
-	struct buffer known = { 0 };
+	SCOPED(buffer) known = { 0 };
 
-	for (const struct report_format *format = report_formats; format->name; format++)
-		if (span_equal(name, span_of_string(format->name)))
+	for (const struct report_format *format = report_formats; format->name; format++) {
+		if (span_is(name, format->name))
 			return format;
-	for (const struct report_format *format = report_formats; format->name; format++)
 		buffer_printf(&known, "%s%s", known.size ? ", " : "", format->name);
+	}
 	fail(error, EX_USAGE, "no report format is called '%.*s'; there are %s", (int)name.size,
 	     (const char *)name.bytes, buffer_string(&known));
-	buffer_release(&known);
 	return NULL;
 }
 
@@ -63,15 +62,12 @@ static bool is_taken(const struct destinations *destinations, const char *path)
 
 static bool check_writable(const char *path, struct error *error)
 {
-	struct staging staging;
+	SCOPED_BY(staging_end) struct staging staging = { 0 };
 	struct stat status;
-	bool writable;
 
 	if (!stat(path, &status) && S_ISDIR(status.st_mode))
 		return fail(error, EX_CANTCREAT, "%s: is a directory; name a file in it", path);
-	writable = staging_begin(&staging, path, error);
-	staging_end(&staging);
-	return writable;
+	return staging_begin(&staging, path, error);
 }
 
 bool destinations_add(struct destinations *destinations, const char *request, struct error *error)
@@ -110,17 +106,12 @@ static bool terminal_takes_colour(void)
 
 static bool send_one(struct report report, struct report_destination to, struct error *error)
 {
-	struct buffer text = { 0 };
-	bool ok;
+	SCOPED(buffer) text = { 0 };
+	bool standard = is_standard_output(to.path);
 
-	report.colour = is_standard_output(to.path) && terminal_takes_colour();
+	report.colour = standard && terminal_takes_colour();
 	(report.compare ? to.format->write_comparison : to.format->write)(&text, &report);
-	if (is_standard_output(to.path))
-		ok = write_file(to.path, span_of_buffer(&text), error);
-	else
-		ok = replace_file(to.path, span_of_buffer(&text), error);
-	buffer_release(&text);
-	return ok;
+	return (standard ? write_file : replace_file)(to.path, span_of_buffer(&text), error);
 }
 
 bool report_send_chosen(const struct report *report, const struct destinations *destinations,

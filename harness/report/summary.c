@@ -148,9 +148,9 @@ static bool has_row(const struct table *table, struct span title)
 
 static void add_classes(struct buffer *out, const struct results *run, const struct tally *all)
 {
-	struct findings findings = findings_of(run);
+	SCOPED(findings) findings = findings_of(run);
 	size_t defects[CLASS_COUNT] = { 0 }, uncatalogued = 0;
-	struct buffer list = { 0 }, files = { 0 };
+	SCOPED(buffer) list = { 0 }, files = { 0 };
 
 	for (size_t i = 0; i < findings.count; i++) {
 		defects[findings.list[i].failure_class]++;
@@ -165,9 +165,6 @@ static void add_classes(struct buffer *out, const struct results *run, const str
 	if (files.size)
 		buffer_printf(out, "defects:       %s\nfailing files: %s\n\n", buffer_string(&list),
 			      buffer_string(&files));
-	buffer_release(&list);
-	buffer_release(&files);
-	findings_release(&findings);
 }
 
 static void add_unshown(struct buffer *out, const struct tally *all)

@@ -19,14 +19,11 @@ struct tap {
 
 static void add_diagnostics(struct buffer *out, const char *lines)
 {
-	while (*lines) {
-		struct span line = { (const uint8_t *)lines, strcspn(lines, "\n") };
-
+	for_each_piece(line, span_of_string(lines), "\n") {
 		/* kselftest nests tests behind "# ", so no text of a decoder's may come first. */
 		buffer_add_string(out, "# | ");
 		add_tap_text(out, line);
 		buffer_add_char(out, '\n');
-		lines += line.size + (lines[line.size] != 0);
 	}
 }
 
@@ -48,23 +45,21 @@ static void add_check(struct tap *tap, const struct check *check, struct span pr
 
 static void add_conclusion(struct buffer *out, const struct results *run)
 {
-	struct words notes = notes_of(run);
-	struct buffer text = { 0 };
+	SCOPED(words) notes = notes_of(run);
+	SCOPED(buffer) text = { 0 };
 
 	summary_add_areas(&text, run);
 	buffer_add_string(&text, results_conform(run) ? "PASS: " : "FAIL: ");
 	phrase_conclusion(&text, run);
 	for (size_t i = 0; i < notes.count; i++)
 		buffer_printf(&text, "\n%s", notes.words[i]);
-	words_release(&notes);
 	add_diagnostics(out, buffer_string(&text));
-	buffer_release(&text);
 }
 
 static void add_run(struct tap *tap, const struct results *run, bool among_others)
 {
-	struct buffer heading = { 0 }, prefix = { 0 };
-	struct checks checks = checks_of(run);
+	SCOPED(buffer) heading = { 0 }, prefix = { 0 };
+	SCOPED(checks) checks = checks_of(run);
 
 	phrase_run(&heading, run);
 	add_diagnostics(&tap->body, buffer_string(&heading));
@@ -75,9 +70,6 @@ static void add_run(struct tap *tap, const struct results *run, bool among_other
 	for (size_t i = 0; i < checks.count; i++)
 		add_check(tap, &checks.list[i], span_of_buffer(&prefix));
 	add_conclusion(&tap->body, run);
-	checks_release(&checks);
-	buffer_release(&heading);
-	buffer_release(&prefix);
 }
 
 void write_tap_report(struct buffer *out, const struct report *report)

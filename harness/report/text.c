@@ -10,7 +10,7 @@
 #include "harness/report/summary.h"
 
 enum {
-	NAMES_SHOWN = 4,
+	NAMES_SHOWN = 3,
 	DEFECT_INDENT = 4,
 	/* More would scroll out of sight, so they get a line each. */
 	FINDINGS_IN_FULL = 8,
@@ -18,7 +18,7 @@ enum {
 
 static const char red[] = "1;31", green[] = "1;32", yellow[] = "1;33";
 
-static const struct label {
+static const struct status_label {
 	const char *text, *colour;
 } labels[] = {
 	[CHANGE_NONE] = { "FAIL", red },	   [CHANGE_NEW] = { "FAIL", red },
@@ -29,7 +29,7 @@ static const struct label {
 };
 
 /* The last one is for what is of a later edition than the baseline. */
-static const struct label *label_of(const struct finding *finding)
+static const struct status_label *label_of(const struct finding *finding)
 {
 	return &labels[finding->is_later ? CHANGE_COUNT : finding->change];
 }
@@ -41,7 +41,7 @@ struct text_report {
 	bool one_screen;
 };
 
-static void add_label(const struct text_report *page, struct label label)
+static void add_label(const struct text_report *page, struct status_label label)
 {
 	if (page->report->colour)
 		buffer_printf(page->out, "\033[%sm%s\033[m", label.colour, label.text);
@@ -69,25 +69,16 @@ static const char *field_of(const struct failure *failure)
 static void add_others(struct buffer *out, const struct finding *finding, const char *noun,
 		       const char *(*name_of)(const struct failure *))
 {
-	const char **names = NULL;
-	size_t count = 0;
+	SCOPED(words) names = { 0 };
 
-	for (size_t i = 0; i < finding->failure_count; i++) {
-		const char *name = name_of(&finding->failures[i]);
-		size_t at = count;
-
-		while (name && at && strcmp(names[at - 1], name) != 0)
-			at--;
-		if (name && !at)
-			APPEND(names, count) = name;
-	}
-	if (count > 1) {
-		buffer_printf(out, "  and %zu more %s%s:", count - 1, noun, plural(count - 1));
-		for (size_t i = 1; i < MIN(count, NAMES_SHOWN); i++)
-			buffer_printf(out, "%s %s", i > 1 ? "," : "", names[i]);
-		buffer_add_string(out, count > NAMES_SHOWN ? ", ...\n" : "\n");
-	}
-	free(names);
+	for (size_t i = 0; i < finding->failure_count; i++)
+		if (name_of(&finding->failures[i]))
+			words_add_once(&names, name_of(&finding->failures[i]));
+	if (names.count < 2)
+		return;
+	buffer_printf(out, "  and %zu more %s%s: ", names.count - 1, noun, plural(names.count - 1));
+	phrase_names(out, names.words + 1, names.count - 1, NAMES_SHOWN);
+	buffer_add_char(out, '\n');
 }
 
 static void add_every_other(struct buffer *out, const struct finding *finding)
@@ -166,7 +157,7 @@ static bool is_told(const struct text_report *page, const struct finding *findin
 }
 
 static void add_brief_table(const struct text_report *page, const struct findings *findings,
-			    const struct label *label, int name_width)
+			    const struct status_label *label, int name_width)
 {
 	size_t before = page->out->size;
 
@@ -207,15 +198,14 @@ static bool add_brief_tables(const struct text_report *page, const struct findin
 
 static void add_findings(const struct text_report *page)
 {
-	struct findings findings = findings_of(page->run);
+	SCOPED(findings) findings = findings_of(page->run);
 	bool brief = add_brief_tables(page, &findings);
 
 	for (size_t i = 0; i < findings.count && !brief; i++)
 		if (is_told(page, &findings.list[i]))
 			add_finding(page, &findings.list[i]);
-	findings_release(&findings);
 	for (size_t i = 0; i < page->run->stale.count; i++) {
-		add_label(page, (struct label){ "STALE", red });
+		add_label(page, (struct status_label){ "STALE", red });
 		buffer_printf(page->out, " %s\n\n", page->run->stale.words[i]);
 	}
 	if (page->run->lost_fields.count) {
@@ -248,17 +238,16 @@ static void add_not_shown(const struct text_report *page)
 static void add_conclusion(const struct text_report *page)
 {
 	const struct results *run = page->run;
-	struct words notes = notes_of(run);
+	SCOPED(words) notes = notes_of(run);
 	struct buffer *out = page->out;
 
-	add_label(page,
-		  results_conform(run) ? (struct label){ "PASS", green } : labels[CHANGE_NONE]);
+	add_label(page, results_conform(run) ? (struct status_label){ "PASS", green } :
+					       labels[CHANGE_NONE]);
 	buffer_add_string(out, ": ");
 	phrase_conclusion(out, run);
 	buffer_add_char(out, '\n');
 	for (size_t i = 0; i < notes.count; i++)
 		buffer_printf(out, "  %s\n", notes.words[i]);
-	words_release(&notes);
 }
 
 static void add_run(const struct text_report *page)

@@ -1,5 +1,6 @@
 #include "harness/results/results.h"
 
+#include <sha2.h>
 #include <stdlib.h>
 
 const char *const shape_names[SHAPE_COUNT] = {
@@ -182,6 +183,11 @@ bool verdict_is_failure(enum verdict verdict)
 	return verdict != VERDICT_PASS && verdict != VERDICT_NOT_SHOWN;
 }
 
+bool file_has_failed(const struct file_result *file)
+{
+	return file->verdict != VERDICT_NOT_RUN && verdict_is_failure(file->verdict);
+}
+
 bool file_is_excused_refusal(const struct file_result *file)
 {
 	return file->unshown == UNSHOWN_UNSUPPORTED || file->unshown == UNSHOWN_MAY_REFUSE;
@@ -294,6 +300,15 @@ const char *results_add_cause(struct results *results, struct cause cause)
 	free(cause.id);
 	free(cause.sentence);
 	return same->id;
+}
+
+uint64_t short_digest(struct span bytes)
+{
+	char hex[SHA256_DIGEST_STRING_LENGTH];
+
+	SHA256Data(bytes.bytes, bytes.size, hex);
+	hex[2 * sizeof(uint64_t)] = 0;
+	return strtoull(hex, NULL, 16);
 }
 
 void tally_add(struct tally *tally, const struct file_result *file)

@@ -150,7 +150,7 @@ struct miss {
 	enum change change; /* since the baseline */
 	bool is_later;	    /* its key is of a later edition than the baseline */
 	uint64_t fits;	    /* these two are as in field_evidence, but of this file alone */
-	unsigned weight;
+	unsigned wrong_bits;
 
 	/* These are of the field "output". */
 	enum output_difference difference;
@@ -261,11 +261,11 @@ struct field_evidence {
 	char *field;
 	enum byte_order order;
 	unsigned circumstances;
-	bool partial;	 /* the tool prints only some of its bits */
-	bool packed;	 /* it shares a word with its siblings */
-	uint64_t fits;	 /* a bit for each enum mistake that would have given all these answers */
-	unsigned wrong;	 /* values */
-	unsigned weight; /* roughly, the bits in the wrong values: a match of few may be chance */
+	bool partial;	/* the tool prints only some of its bits */
+	bool packed;	/* it shares a word with its siblings */
+	uint64_t fits;	/* a bit for each enum mistake that would have given all these answers */
+	unsigned wrong; /* values */
+	unsigned wrong_bits; /* in those values, roughly: a match of few may be chance */
 };
 
 /* One bit of a decoder's answers, in the walking-bit cases of one order. */
@@ -353,6 +353,8 @@ static inline bool change_is_for_the_worse(enum change change)
 
 /* Anything but "pass" and "not-shown". */
 bool verdict_is_failure(enum verdict verdict);
+/* The same, but it was run. */
+bool file_has_failed(const struct file_result *file);
 /* Whether it is "not-shown" because the decoder refused it, and was free to. */
 bool file_is_excused_refusal(const struct file_result *file);
 /* Whether it passes, or is "not-shown" although some of its focus was compared. */
@@ -387,6 +389,9 @@ const struct known_defect *results_defect(const struct results *results, const c
 const char *results_add_cause(struct results *results, struct cause cause);
 /* Empties the lists of causes and of bit maps. */
 void results_forget_causes(struct results *results);
+
+/* The first 64 bits of the SHA-256. Stored files have such digests, so this must never change. */
+uint64_t short_digest(struct span bytes);
 
 /* Counts of files. All zero is empty. */
 struct tally {

@@ -56,14 +56,13 @@ static void name_build(struct results *results, const struct decoder *decoder)
 
 static void name_other_build(struct results *results, const struct decoder *decoder)
 {
-	struct results other = { 0 };
+	SCOPED(results) other = { 0 };
 	struct buffer title = { 0 };
 
 	name_build(&other, decoder);
 	results_add_title(&title, &other);
 	results->other_build = buffer_detach(&title);
 	results->other_native = other.native;
-	results_release(&other);
 }
 
 void results_name_decoder(struct results *results, const struct judging *judging)
@@ -87,19 +86,14 @@ void results_name_decoder(struct results *results, const struct judging *judging
 static void describe_whole(const struct schedule *schedule, struct results *results)
 {
 	const uint8_t skips[] = { schedule->skips[ORDER_LE], schedule->skips[ORDER_BE] };
-	uint8_t digest[SHA256_DIGEST_LENGTH];
-	SHA2_CTX context;
+	SCOPED(buffer) whole = { 0 };
 
-	SHA256Init(&context);
-	SHA256Update(&context, skips, sizeof(skips));
+	buffer_add(&whole, skips, sizeof(skips));
 	if (schedule->judging)
-		SHA256Update(&context, schedule->judging->decoder->shows.marks, key_count());
+		buffer_add(&whole, schedule->judging->decoder->shows.marks, key_count());
 	for (size_t i = 0; i < schedule->case_count; i++)
-		SHA256Update(&context, (const uint8_t *)schedule->cases[i].name,
-			     strlen(schedule->cases[i].name) + 1);
-	SHA256Final(digest, &context);
-	for (size_t i = 0; i < sizeof(results->whole_digest); i++)
-		results->whole_digest = results->whole_digest << 8 | digest[i];
+		buffer_add(&whole, schedule->cases[i].name, strlen(schedule->cases[i].name) + 1);
+	results->whole_digest = short_digest(span_of_buffer(&whole));
 	results->whole_case_count = schedule->case_count;
 }
 
@@ -162,22 +156,20 @@ static bool wants_native_trial(const struct schedule *schedule, const struct job
 static void classify(const struct worker_pool *pool, const struct loaded_case *loaded,
 		     struct job *job)
 {
-	struct trial trial = native_trial(pool->schedule->judging, loaded);
+	SCOPED(trial) trial = native_trial(pool->schedule->judging, loaded);
 	/* A listing may hold a value that the other word size has no room for. */
 	struct error unwritable = { 0 };
 
 	settle_classes(job->result, pool->results, NULL);
 	if (wants_native_trial(pool->schedule, job) && trial_run(&trial, &unwritable))
 		settle_classes(job->result, pool->results, &trial.files[pool->results->native]);
-	trial_release(&trial);
 }
 
 /* The path of the first kind of record, or the first feature, that is in the focus. */
 static char *subject_of(const struct selection *focus)
 {
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && selection_of(focus, key_at(i)))
-			return xstrdup(key_line(key_at(i))->path);
+	for_each_selected(field, focus)
+		return xstrdup(key_line(field)->path);
 	return NULL;
 }
 
@@ -237,7 +229,7 @@ static void finish_job(struct worker_pool *pool, struct job *job)
 /* False when there is nothing more to do. */
 static bool do_next_job(struct worker_pool *pool, struct job *job)
 {
-	struct loaded_case loaded;
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	struct error error = { 0 };
 	bool ok;
 
@@ -251,7 +243,6 @@ static bool do_next_job(struct worker_pool *pool, struct job *job)
 
 	ok = case_load(&pool->schedule->cases[job->result->position], &loaded, &error) &&
 	     try_case(pool, &loaded, job, &error);
-	case_release(&loaded);
 
 	pthread_mutex_lock(&pool->lock);
 	if (ok)
@@ -285,21 +276,20 @@ static void work_in_parallel(struct worker_pool *pool)
 {
 	size_t wanted = pool->schedule->jobs ? pool->schedule->jobs : usable_cpus();
 	size_t count = MIN(wanted, pool->results->case_count), started = 0;
-	pthread_t *threads = xcalloc(count, sizeof(*threads));
+	AUTO_FREE pthread_t *threads = xcalloc(count, sizeof(*threads));
 
 	while (started + 1 < count && !pthread_create(&threads[started], NULL, work, pool))
 		started++;
 	work(pool);
 	while (started)
 		pthread_join(threads[--started], NULL);
-	free(threads);
 }
 
 /* A try on the plainest of files. A decoder that cannot start fails here, before any case. */
 static bool preflight(const struct worker_pool *pool, struct file_result *result, bool *runaway,
 		      struct error *error)
 {
-	struct loaded_case plain = { .expect = EXPECT_VALUES };
+	SCOPED_BY(case_release) struct loaded_case plain = { .expect = EXPECT_VALUES };
 	struct value *file = listing_add(&plain.listing, "file");
 	struct trial trial = { pool->schedule->judging, &plain, .spare_runs = SPARE_RUNS_AT_START };
 	enum byte_order native = pool->results->native;
@@ -311,7 +301,6 @@ static bool preflight(const struct worker_pool *pool, struct file_result *result
 	ok = selection_add(&plain.focus, "sample.ip", error) && trial_run(&trial, error);
 	*result = trial.files[native];
 	*runaway = ran_away(&trial);
-	case_release(&plain);
 	return ok;
 }
 
@@ -356,7 +345,7 @@ static void run_cases(struct worker_pool *pool, const struct file_result *plain,
 bool schedule_run(const struct schedule *schedule, struct results *results, struct error *error)
 {
 	struct worker_pool pool = { schedule, results, .lock = PTHREAD_MUTEX_INITIALIZER };
-	struct file_result plain = { 0 };
+	SCOPED(file_result) plain = { 0 };
 	bool runaway;
 
 	schedule_list_cases(schedule, results);
@@ -365,7 +354,6 @@ bool schedule_run(const struct schedule *schedule, struct results *results, stru
 	if (pool.error.status && !results->stopped.kind)
 		results->stopped =
 			(struct stop){ STOPPED_BY_SETUP, printable_copy(pool.error.message) };
-	file_result_release(&plain);
 	pthread_mutex_destroy(&pool.lock);
 	if (pool.error.status)
 		*error = pool.error;

@@ -51,8 +51,7 @@ struct baseline {
 	struct arena arena; /* the strings */
 };
 
-/* These take any version. Release the baseline after a failure too. */
-bool baseline_read(struct baseline *baseline, struct input *input, struct error *error);
+/* It takes any version. Release the baseline after a failure too. */
 bool baseline_read_file(struct baseline *baseline, const char *path, struct error *error);
 /* The same, but a file that does not exist is an empty baseline. */
 bool baseline_read_if_any(struct baseline *baseline, const char *path, struct error *error);

@@ -20,13 +20,9 @@ static char *defect_of(const struct baseline_entry *entry, const struct file_res
 static void add_entry(struct file_result *before, const struct baseline_entry *entry,
 		      const struct file_result *now)
 {
-	char *unseen = xstrdup(entry->unseen ? entry->unseen : ""), *rest;
-
 	before->verdict = entry->verdict;
 	before->expected_output = entry->expected_output;
-	for (char *key = strtok_r(unseen, ",", &rest); key; key = strtok_r(NULL, ",", &rest))
-		words_add(&before->unseen, key);
-	free(unseen);
+	words_add_pieces(&before->unseen, entry->unseen ? entry->unseen : "", ",");
 	if (*entry->field)
 		APPEND(before->misses, before->miss_count) = (struct miss){
 			.field = xstrdup(entry->field),
@@ -157,27 +153,20 @@ static void apply_to_file(const struct baseline *baseline, const struct baseline
 
 static void note_if_stale(struct results *results, const char *case_name)
 {
-	char *sentence = xasprintf("the baseline lists %s, but there is no such case", case_name);
+	AUTO_FREE char *sentence =
+		xasprintf("the baseline lists %s, but there is no such case", case_name);
 
-	if (!strchr(case_name, '*') && !suite_find(case_name) &&
-	    !results_case(results, case_name) && !words_have(&results->stale, sentence))
-		words_add(&results->stale, sentence);
-	free(sentence);
+	if (!strchr(case_name, '*') && !suite_find(case_name) && !results_case(results, case_name))
+		words_add_once(&results->stale, sentence);
 }
 
 /* Of the baseline as we would write it, so that its path and its spelling do not count. */
 static uint64_t digest_of(const struct baseline *baseline)
 {
-	uint8_t digest[SHA256_DIGEST_LENGTH];
-	struct buffer text = { 0 };
-	SHA2_CTX context;
+	SCOPED(buffer) text = { 0 };
 
 	baseline_print(&text, baseline);
-	SHA256Init(&context);
-	SHA256Update(&context, text.bytes, text.size);
-	SHA256Final(digest, &context);
-	buffer_release(&text);
-	return load_u64(digest, ORDER_BE);
+	return short_digest(span_of_buffer(&text));
 }
 
 /* A target that has no part of its own is most like one of the same byte order. */

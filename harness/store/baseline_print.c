@@ -62,7 +62,7 @@ static void print_shows_line(struct buffer *out, struct arena *arena,
 			     const struct baseline_part *part, const struct key *key)
 {
 	struct value *line = value_add(arena, NULL, NULL, VALUE_OBJECT), *fields;
-	struct words paths = { 0 };
+	SCOPED(words) paths = { 0 };
 
 	value_add_string(arena, line, "shows", key->parent ? key->path : "*");
 	if (!selection_has_whole(&part->shows, key, part->edition)) {
@@ -73,7 +73,6 @@ static void print_shows_line(struct buffer *out, struct arena *arena,
 					 paths.words[i] + strlen(key->path) + 1);
 	}
 	print_line(out, line);
-	words_release(&paths);
 }
 
 /* A line for each kind of record and each feature, unless one line can say it of them all. */
@@ -95,7 +94,7 @@ static void print_shows(struct buffer *out, struct arena *arena, const struct ba
 static void print_part(struct buffer *out, struct arena *arena, const struct baseline_part *part)
 {
 	struct value *line = value_add(arena, NULL, NULL, VALUE_OBJECT);
-	struct selection released = selection_copy(&part->shows);
+	SCOPED(selection) released = selection_copy(&part->shows);
 	struct baseline_part up_to_edition = *part;
 
 	add_if_any(arena, line, "target", part->target);
@@ -106,11 +105,9 @@ static void print_part(struct buffer *out, struct arena *arena, const struct bas
 	selection_keep_edition(&released, part->edition);
 	up_to_edition.shows = released;
 	print_shows(out, arena, &up_to_edition, key_root());
-	selection_release(&released);
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && key_at(i)->edition > part->edition &&
-		    selection_of(&part->shows, key_at(i)))
-			buffer_printf(out, "{\"shows\":\"%s\"}\n", key_at(i)->path);
+	for_each_field(field)
+		if (field->edition > part->edition && selection_of(&part->shows, field))
+			buffer_printf(out, "{\"shows\":\"%s\"}\n", field->path);
 	for (size_t i = 0; i < part->ranges.count; i++)
 		print_line(out, range_line(arena, &part->ranges.list[i]));
 	for (size_t i = 0; i < part->entry_count; i++) {
@@ -121,7 +118,7 @@ static void print_part(struct buffer *out, struct arena *arena, const struct bas
 
 void baseline_print(struct buffer *out, const struct baseline *baseline)
 {
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 	struct value *line = value_add(&arena, NULL, NULL, VALUE_OBJECT);
 
 	value_add_number(&arena, line, "baseline", BASELINE_VERSION);
@@ -136,5 +133,4 @@ void baseline_print(struct buffer *out, const struct baseline *baseline)
 	}
 	for (size_t i = 0; i < baseline->part_count; i++)
 		print_part(out, &arena, &baseline->parts[i]);
-	arena_release(&arena);
 }

@@ -17,26 +17,13 @@ enum {
 	PART_LIMIT = 256,
 };
 
-static bool is_plain_text(struct span text)
-{
-	while (text.size) {
-		uint32_t character;
-		size_t length = utf8_decode(text, &character);
-
-		if (!length || is_control(character))
-			return false;
-		text = (struct span){ text.bytes + length, text.size - length };
-	}
-	return true;
-}
-
 static bool read_text(struct baseline *baseline, const struct value *line, const char *key,
 		      const char **text, struct error *error)
 {
 	const struct value *member = value_member(line, key);
 
 	*text = "";
-	if (!value_is(member, VALUE_TEXT) || !member->span.size || !is_plain_text(member->span))
+	if (!value_is(member, VALUE_TEXT) || !member->span.size || !is_printable(member->span))
 		return fail(error, EX_DATAERR, "%s: must be one line of text", key);
 	*text = baseline_keep(baseline, (const char *)member->span.bytes);
 	return true;
@@ -109,9 +96,9 @@ static bool add_shown(struct baseline *baseline, const char *parent, const struc
 		      struct error *error)
 {
 	struct baseline_part *part = last_part(baseline);
-	struct selection matched = { 0 };
+	SCOPED(selection) matched = { 0 };
 	const struct key *named;
-	char *pattern;
+	AUTO_FREE char *pattern = NULL;
 	bool ok;
 
 	if (field && !value_is(field, VALUE_TEXT))
@@ -120,12 +107,9 @@ static bool add_shown(struct baseline *baseline, const char *parent, const struc
 			  xstrdup(parent);
 	ok = selection_add(&matched, pattern, error);
 	named = key_find(pattern);
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && selection_of(&matched, key_at(i)) &&
-		    (key_at(i)->edition <= part->edition || key_at(i) == named))
-			selection_mark(&part->shows, key_at(i), SELECTED);
-	selection_release(&matched);
-	free(pattern);
+	for_each_selected(field, &matched)
+		if ((field->edition <= part->edition || field == named))
+			selection_mark(&part->shows, field, SELECTED);
 	if (!ok)
 		error->status = EX_DATAERR;
 	return ok;
@@ -149,10 +133,9 @@ static bool read_shows(struct baseline *baseline, const struct value *line, stru
 
 static bool read_reason(struct baseline *baseline, const struct value *line, struct error *error)
 {
-	static const char *const keys[] = { "reason", "text", NULL };
 	struct baseline_reason reason;
 
-	if (!check_keys(line, keys, error) ||
+	if (!check_keys(line, NAMES("reason", "text"), error) ||
 	    !read_text(baseline, line, "reason", &reason.name, error) ||
 	    !read_text(baseline, line, "text", &reason.text, error))
 		return false;
@@ -164,27 +147,29 @@ static bool read_reason(struct baseline *baseline, const struct value *line, str
 	return true;
 }
 
-static bool read_order(const struct value *line, enum byte_order *found, struct error *error)
+/* Sets an enum to the place of the member's text among the names, from `first` to before `end`. */
+static bool read_name(const struct value *line, const char *key, const char *const *names,
+		      unsigned first, unsigned end, unsigned *found, struct error *error)
 {
-	const char *name = value_string_of(line, "order");
+	SCOPED(buffer) all = { 0 };
 
-	for_each_order(order) {
-		*found = order;
-		if (name && !strcmp(name, order_name(order)))
+	for (*found = first; *found < end; ++*found) {
+		if (value_has_text(line, key, names[*found]))
 			return true;
+		buffer_printf(&all, "%s%s",
+			      *found == first  ? "" :
+			      *found + 1 < end ? ", " :
+						 " or ",
+			      names[*found]);
 	}
-	return fail(error, EX_DATAERR, "order: must be \"le\" or \"be\"");
+	return fail(error, EX_DATAERR, "%s: must be %s", key, buffer_string(&all));
 }
 
-static bool read_unshown(const struct value *line, enum unshown *found, struct error *error)
+static bool read_order(const struct value *line, enum byte_order *found, struct error *error)
 {
-	const char *name = value_string_of(line, "why");
-
-	for (*found = 0; name && *found < UNSHOWN_COUNT; ++*found)
-		if (!strcmp(name, unshown_names[*found]))
-			return true;
-	return fail(error, EX_DATAERR, "why: must be a reason for not-shown, such as \"%s\"",
-		    unshown_names[UNSHOWN_UNDECLARED]);
+	*found = value_has_text(line, "order", order_name(ORDER_BE)) ? ORDER_BE : ORDER_LE;
+	return value_has_text(line, "order", order_name(*found)) ||
+	       fail(error, EX_DATAERR, "order: must be \"le\" or \"be\"");
 }
 
 static bool read_range(struct baseline *baseline, const struct value *line, enum state_kind kind,
@@ -198,7 +183,8 @@ static bool read_range(struct baseline *baseline, const struct value *line, enum
 	if (!check_keys(line, NAMES(key, "order", kind == STATE_NOT_SHOWN ? "why" : NULL, "partly"),
 			error) ||
 	    !read_text(baseline, line, key, &range.cases, error) ||
-	    (kind == STATE_NOT_SHOWN && !read_unshown(line, &range.state.unshown, error)))
+	    (kind == STATE_NOT_SHOWN &&
+	     !read_name(line, "why", unshown_names, 0, UNSHOWN_COUNT, &range.state.unshown, error)))
 		return false;
 	star = strchr(range.cases, '*');
 	if (star && star[1])
@@ -216,22 +202,9 @@ static bool read_range(struct baseline *baseline, const struct value *line, enum
 	return true;
 }
 
-static bool read_verdict(const struct value *line, enum verdict *found, struct error *error)
-{
-	const char *name = value_string_of(line, "verdict");
-
-	for (*found = VERDICT_WRONG; name && *found < VERDICT_COUNT; ++*found)
-		if (!strcmp(name, verdict_names[*found]))
-			return true;
-	return fail(error, EX_DATAERR,
-		    "verdict: must be wrong, refused, crash, timeout or garbled");
-}
-
 static bool read_values(const struct value *line, struct baseline_entry *entry, struct error *error)
 {
-	const char *digest = value_string_of(line, "digest");
-
-	entry->any_values = digest && !strcmp(digest, ANY_DIGEST);
+	entry->any_values = value_has_text(line, "digest", ANY_DIGEST);
 	if (entry->any_values)
 		return true;
 	if (value_to_number(value_member(line, "digest"), 64, &entry->digest) != NUMBER_OK)
@@ -258,7 +231,8 @@ static bool read_entry(struct baseline *baseline, const struct value *line, stru
 	    !read_text_if_any(baseline, line, "detail", &entry.detail, error) ||
 	    !read_text_if_any(baseline, line, "unseen", &entry.unseen, error))
 		return false;
-	if (whole ? !read_verdict(line, &entry.verdict, error) :
+	if (whole ? !read_name(line, "verdict", verdict_names, VERDICT_WRONG, VERDICT_COUNT,
+			       &entry.verdict, error) :
 		    !read_text(baseline, line, "field", &entry.field, error) ||
 			    !read_values(line, &entry, error))
 		return false;
@@ -314,31 +288,20 @@ static bool check_entries(const struct baseline *baseline, const struct baseline
 	return true;
 }
 
-bool baseline_read(struct baseline *baseline, struct input *input, struct error *error)
+bool baseline_read_file(struct baseline *baseline, const char *path, struct error *error)
 {
 	struct baseline_reader reader = { baseline, 0 };
 	bool ok;
 
 	*baseline = (struct baseline){ 0 };
-	if (!parse_lines(input, read_line, &reader, error))
+	if (!parse_lines_of_file(path, read_line, &reader, error))
 		return false;
 	baseline_sort(baseline);
 	ok = (reader.lines || read_version(baseline, NULL, error)) &&
 	     (baseline->part_count || fail(error, EX_DATAERR, "no line names a target"));
 	for (size_t i = 0; ok && i < baseline->part_count; i++)
 		ok = check_entries(baseline, &baseline->parts[i], error);
-	return ok || fail_within(error, "%s", input->name);
-}
-
-bool baseline_read_file(struct baseline *baseline, const char *path, struct error *error)
-{
-	struct input input;
-	bool ok;
-
-	*baseline = (struct baseline){ 0 };
-	ok = input_open(&input, path, error) && baseline_read(baseline, &input, error);
-	input_close(&input);
-	return ok;
+	return ok || fail_within(error, "%s", strcmp(path, "-") ? path : "standard input");
 }
 
 bool baseline_read_if_any(struct baseline *baseline, const char *path, struct error *error)

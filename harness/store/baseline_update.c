@@ -90,14 +90,10 @@ static void list_failure(struct revision *revision, struct baseline_entry entry,
 
 static const char *join_unseen(struct baseline *baseline, const struct words *unseen)
 {
-	struct buffer text = { 0 };
-	const char *kept;
+	SCOPED(buffer) text = { 0 };
 
-	for (size_t i = 0; i < unseen->count; i++)
-		buffer_printf(&text, "%s%s", i ? "," : "", unseen->words[i]);
-	kept = text.size ? baseline_keep(baseline, buffer_string(&text)) : NULL;
-	buffer_release(&text);
-	return kept;
+	buffer_add_joined(&text, unseen, ",");
+	return text.size ? baseline_keep(baseline, buffer_string(&text)) : NULL;
 }
 
 static void list_file(struct revision *revision, const struct case_result *result,
@@ -177,7 +173,7 @@ static void revise_ranges(struct revision *revision)
 {
 	size_t count, kept = 0;
 	const struct test_case *cases = suite_cases(&count);
-	struct case_state *states = xcalloc(count, sizeof(*states));
+	AUTO_FREE struct case_state *states = xcalloc(count, sizeof(*states));
 	struct arena *arena = &revision->baseline->arena;
 
 	for (size_t i = 0; i < count; i++)
@@ -190,7 +186,6 @@ static void revise_ranges(struct revision *revision)
 		states[0] = state_of_case(revision, &cases[i]);
 		ranges_add_cases(&revision->new.ranges, states, 1, arena);
 	}
-	free(states);
 }
 
 static struct baseline_part *part_to_revise(struct baseline *baseline, const char *target)
@@ -238,7 +233,8 @@ bool baseline_update(struct baseline *baseline, const struct baseline_news *news
 /* The file itself is replaced, so the lock is on its directory. It lasts until the close. */
 static int lock_directory_of(const char *path, struct error *error)
 {
-	char *resolved = realpath(path, NULL), *copy = xstrdup(resolved ? resolved : path);
+	AUTO_FREE char *resolved = realpath(path, NULL),
+		       *copy = xstrdup(resolved ? resolved : path);
 	int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (fd < 0 || flock(fd, LOCK_EX)) {
@@ -247,8 +243,6 @@ static int lock_directory_of(const char *path, struct error *error)
 			close(fd);
 		fd = -1;
 	}
-	free(resolved);
-	free(copy);
 	return fd;
 }
 
@@ -257,7 +251,7 @@ bool baseline_update_file(struct baseline *baseline, const char *path,
 {
 	int lock = lock_directory_of(path, error);
 	struct baseline updated = { 0 };
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 	bool ok = lock >= 0 && baseline_read_if_any(&updated, path, error) &&
 		  baseline_update(&updated, news, error);
 
@@ -268,7 +262,6 @@ bool baseline_update_file(struct baseline *baseline, const char *path,
 	baseline_release(ok ? baseline : &updated);
 	if (ok)
 		*baseline = updated;
-	buffer_release(&text);
 	if (lock >= 0)
 		close(lock);
 	return ok;

@@ -2,6 +2,7 @@
 
 #include "harness/diagnose/causes.h"
 #include "harness/diagnose/hypotheses.h"
+#include "harness/process/program.h"
 
 #define SLOT(type, member)                                                        \
 	{                                                                         \
@@ -59,7 +60,7 @@ static const struct member miss_members[] = {
 	{ "change", MEMBER_NAME, SLOT(miss, change), NAMES(change_names) },
 	{ "new", MEMBER_FLAG, .slot = SLOT(miss, is_later) },
 	{ "fits", MEMBER_SET, SLOT(miss, fits), .name_of = mistake_name },
-	{ "weight", MEMBER_NUMBER, .slot = SLOT(miss, weight) },
+	{ "weight", MEMBER_NUMBER, .slot = SLOT(miss, wrong_bits) },
 	{ "offset", MEMBER_NUMBER, .slot = SLOT(miss, offset) },
 	{ "within", MEMBER_STRING, .slot = SLOT(miss, within) },
 	{ "bytes", MEMBER_BYTES, SLOT(miss, bytes), .count = SLOT(miss, byte_count) },
@@ -85,8 +86,7 @@ static const char *fault_in_file(const void *object)
 
 	if (file->miss_count && file->verdict != VERDICT_WRONG)
 		return "it has misses, but its verdict is not \"wrong\"";
-	if (file->change == CHANGE_SAME &&
-	    (!verdict_is_failure(file->verdict) || file->verdict == VERDICT_NOT_RUN))
+	if (file->change == CHANGE_SAME && !file_has_failed(file))
 		return "it fails as before, but it was not seen to fail";
 	if (file->unshown && file->verdict != VERDICT_NOT_SHOWN)
 		return "it says why it is not shown, but has another verdict";
@@ -211,7 +211,7 @@ static const struct member evidence_members[] = {
 	{ "partial", MEMBER_FLAG, .slot = SLOT(field_evidence, partial) },
 	{ "fits", MEMBER_SET, SLOT(field_evidence, fits), .name_of = mistake_name },
 	{ "wrong", MEMBER_NUMBER, .slot = SLOT(field_evidence, wrong) },
-	{ "weight", MEMBER_NUMBER, .slot = SLOT(field_evidence, weight) },
+	{ "weight", MEMBER_NUMBER, .slot = SLOT(field_evidence, wrong_bits) },
 	{ 0 },
 };
 
@@ -305,40 +305,14 @@ static const struct member run_members[] = {
 
 const struct member run_schema = { STRUCT(results, run_members), .fault_in = fault_in_run };
 
-/* A number of any size starts at the start of this. */
-union number {
-	uint8_t narrow;
-	uint16_t half;
-	uint32_t word;
-	uint64_t wide;
-};
-
 uint64_t slot_load(const void *object, struct slot slot)
 {
-	union number number = { .wide = 0 };
-
-	memcpy(&number, (const char *)object + slot.offset, slot.size);
-	switch (slot.size) {
-	case sizeof(number.narrow):
-		return number.narrow;
-	case sizeof(number.half):
-		return number.half;
-	case sizeof(number.word):
-		return number.word;
-	default:
-		return number.wide;
-	}
+	return load_integer((const uint8_t *)object + slot.offset, slot.size,
+			    target_host()->encoding.order);
 }
 
 void slot_store(void *object, struct slot slot, uint64_t number)
 {
-	union number sized = { .wide = number };
-
-	if (slot.size == sizeof(sized.narrow))
-		sized.narrow = (uint8_t)number;
-	else if (slot.size == sizeof(sized.half))
-		sized.half = (uint16_t)number;
-	else if (slot.size == sizeof(sized.word))
-		sized.word = (uint32_t)number;
-	memcpy((char *)object + slot.offset, &sized, slot.size);
+	store_integer((uint8_t *)object + slot.offset, slot.size, number,
+		      target_host()->encoding.order);
 }

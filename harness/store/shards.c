@@ -52,12 +52,11 @@ static bool fail_missing(const struct shard_set *set, unsigned shard, struct err
 {
 	const struct stored *stored = set->stored;
 	const struct results *first = &stored->runs[set->first];
-	struct buffer name = { 0 };
+	SCOPED(buffer) name = { 0 };
 
 	results_add_title(&name, first);
 	fail(error, EX_DATAERR, "%s: shard %u/%u of %s is missing", stored->paths[set->first],
 	     shard, first->shard_count, buffer_string(&name));
-	buffer_release(&name);
 	for (size_t i = 0; i < stored->count; i++) {
 		const struct results *other = &stored->runs[i];
 
@@ -157,8 +156,7 @@ static void merge(const struct shard_set *set)
 		struct results *shard = shard_of(set, i);
 
 		for (size_t at = 0; at < shard->stale.count; at++)
-			if (!words_have(&whole->stale, shard->stale.words[at]))
-				words_add(&whole->stale, shard->stale.words[at]);
+			words_add_once(&whole->stale, shard->stale.words[at]);
 		take_defects(whole, shard);
 		diagnosis_merge(whole, shard);
 		results_release(shard);

@@ -22,11 +22,10 @@ static bool read_value(struct report_reader *reader, const struct member *member
 
 static bool refuse(struct report_reader *reader, const char *wanted, const struct value *value)
 {
-	char *excerpt = value ? value_excerpt(value) : xstrdup("nothing");
+	AUTO_FREE char *excerpt = value ? value_excerpt(value) : xstrdup("nothing");
 
 	fail(reader->error, EX_DATAERR, "%s: expected %s, got %s", buffer_string(&reader->place),
 	     wanted, excerpt);
-	free(excerpt);
 	return false;
 }
 
@@ -71,14 +70,13 @@ static bool read_release(struct report_reader *reader, unsigned *release, const 
 static bool read_set(struct report_reader *reader, const struct member *member, void *object,
 		     const struct value *value)
 {
-	struct words names = { 0 };
+	SCOPED(words) names = { 0 };
 	bool ok = read_words(reader, &names, value);
 	uint64_t bits = 0;
 
 	for (size_t bit = 0; member->name_of(bit); bit++)
 		bits |= (uint64_t)words_have(&names, member->name_of(bit)) << bit;
 	slot_store(object, member->slot, bits);
-	words_release(&names);
 	return ok;
 }
 
@@ -111,7 +109,7 @@ static bool read_bit(struct report_reader *reader, int *bit, const struct value 
 static bool read_name(struct report_reader *reader, const struct member *member, void *object,
 		      const struct value *value)
 {
-	struct buffer wanted = { 0 };
+	SCOPED(buffer) wanted = { 0 };
 
 	for (size_t i = 0; value_is(value, VALUE_TEXT) && i < member->name_count; i++) {
 		if (span_equal(value->span, span_of_string(member->names[i]))) {
@@ -122,7 +120,6 @@ static bool read_name(struct report_reader *reader, const struct member *member,
 	for (size_t i = 0; i < member->name_count; i++)
 		buffer_printf(&wanted, "%s%s", i ? "|" : "", member->names[i]);
 	refuse(reader, buffer_string(&wanted), value);
-	buffer_release(&wanted);
 	return false;
 }
 

@@ -45,22 +45,15 @@ static void upgrade_shape(struct arena *arena, struct value *miss, const char *t
 			value_add_string(arena, miss, key, shape_names[shape]);
 }
 
-static bool has_text(const struct value *object, const char *key, const char *text)
-{
-	const char *found = value_string_of(object, key);
-
-	return found && !strcmp(found, text);
-}
-
 static enum change change_of(const struct value *file)
 {
-	if (has_text(file, "standing", "known"))
+	if (value_has_text(file, "standing", "known"))
 		return CHANGE_SAME;
-	if (has_text(file, "standing", "unexpected-pass"))
+	if (value_has_text(file, "standing", "unexpected-pass"))
 		return CHANGE_FIXED;
-	if (!has_text(file, "standing", "changed"))
+	if (!value_has_text(file, "standing", "changed"))
 		return CHANGE_NONE;
-	return has_text(file, "verdict", "not-shown") ? CHANGE_LOST : CHANGE_ALTERED;
+	return value_has_text(file, "verdict", "not-shown") ? CHANGE_LOST : CHANGE_ALTERED;
 }
 
 static void upgrade_miss(struct arena *arena, struct value *miss, enum change change)
@@ -79,7 +72,8 @@ static void upgrade_file(struct arena *arena, struct value *file, const struct v
 	value_add_string(arena, file, "change", change_names[change]);
 	value_add_number(arena, file, "listed", change && change != CHANGE_LOST);
 	/* It did not say which fields it had not compared, unless they were undeclared. */
-	if (has_text(file, "verdict", "not-shown") && !has_text(file, "unshown", "undeclared"))
+	if (value_has_text(file, "verdict", "not-shown") &&
+	    !value_has_text(file, "unshown", "undeclared"))
 		value_add_copy(arena, file, "unseen", everything);
 	for_each_value(miss, value_member(file, "misses"))
 		if (value_is(miss, VALUE_OBJECT))
@@ -113,10 +107,11 @@ void upgrade_run(struct value *run, struct arena *arena)
 	if (options)
 		value_add_string(arena, run, "rerun_options", options);
 	if (value_string_of(run, "stopped"))
-		value_add_string(arena, run, "stop",
-				 stop_names[has_text(run, "stopped", "the run was interrupted") ?
-						    STOPPED_BY_INTERRUPT :
-						    STOPPED_BY_DECODER]);
+		value_add_string(
+			arena, run, "stop",
+			stop_names[value_has_text(run, "stopped", "the run was interrupted") ?
+					   STOPPED_BY_INTERRUPT :
+					   STOPPED_BY_DECODER]);
 	for_each_value(clue, value_member(run, "clues")) {
 		upgrade_set(arena, clue, "conditions", "circumstances", old_circumstances);
 		upgrade_set(arena, clue, "fits", "fits", old_mistakes);

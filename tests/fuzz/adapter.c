@@ -44,7 +44,7 @@ static void play_perf_events(struct span output, struct judge *judge, struct scr
 {
 	struct script_findings findings;
 	struct listing attrs = { 0 };
-	struct script *script;
+	struct script_reader *script;
 
 	for_each_line(next_part(&output), take_evlist_line, &attrs);
 	for (size_t i = 0; i < attrs.count; i++)

@@ -57,7 +57,7 @@ static void list_bytes(struct buffer *text, const struct tracepoint *tracepoint,
 	buffer_release(&bytes);
 }
 
-static struct buffer fields_of(struct reading *reading)
+static struct buffer fields_of(struct compared_value *reading)
 {
 	const char *sample = strstr(buffer_string(&reading->lines), "\n{\"kind\":\"sample\"");
 	const char *fields = sample ? strstr(sample, "\"fields\"") : NULL;
@@ -68,9 +68,9 @@ static struct buffer fields_of(struct reading *reading)
 	return text;
 }
 
-static void require_same_fields(struct reading *original, const char *what)
+static void require_same_fields(struct compared_value *original, const char *what)
 {
-	struct reading twin = read_recording(second_path);
+	struct compared_value twin = read_recording(second_path);
 	struct buffer expected = fields_of(original), got = fields_of(&twin);
 
 	require_same_text(&expected, &got, what);
@@ -88,7 +88,7 @@ static void check_payload(const struct tracepoint *tracepoint, struct span paylo
 	unsigned warnings = warning_count;
 	struct buffer text = { 0 };
 	struct error error = { 0 };
-	struct reading original;
+	struct compared_value original;
 
 	list_bytes(&text, tracepoint, payload);
 	write_recording(&text, first_path, ORDER_LE);

@@ -39,7 +39,7 @@ enum verdict hold_trial(const struct expected_lines *twin, enum expectation expe
 void check_reports(const struct results *runs, size_t count);
 
 /* What a reader made of a file. */
-struct reading {
+struct compared_value {
 	struct buffer file_line, lines;
 	struct encoding encoding;
 	bool intact;
@@ -47,13 +47,13 @@ struct reading {
 	struct error error;
 };
 
-struct reading read_recording(const char *path);
+struct compared_value read_recording(const char *path);
 /*
  * Nothing in a big-endian file states its word size, which decides the numbers of its features.
  * Without a sound hostname, or beside features of no known layout, it may be taken for the other.
  */
-bool was_fairly_misjudged(const struct reading *reading, struct encoding written,
+bool was_fairly_misjudged(const struct compared_value *reading, struct encoding written,
 			  struct buffer *lines);
-void reading_release(struct reading *reading);
+void reading_release(struct compared_value *reading);
 
 #endif

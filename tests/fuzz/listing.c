@@ -33,7 +33,7 @@ static bool may_read_otherwise(const struct expected_lines *twin)
 
 static void check_read_back(const struct expected_lines *twin)
 {
-	struct reading reading = read_recording(path);
+	struct compared_value reading = read_recording(path);
 	struct buffer expected = { 0 };
 
 	for (size_t i = 1; i < twin->count; i++)

@@ -96,9 +96,9 @@ void count_warning(const char *message)
 	warning_count++;
 }
 
-struct reading read_recording(const char *path)
+struct compared_value read_recording(const char *path)
 {
-	struct reading reading = { 0 };
+	struct compared_value reading = { 0 };
 	struct reader *reader = reader_open(path, count_warning, &reading.error);
 	const struct line *line;
 
@@ -114,7 +114,7 @@ struct reading read_recording(const char *path)
 	return reading;
 }
 
-bool was_fairly_misjudged(const struct reading *reading, struct encoding written,
+bool was_fairly_misjudged(const struct compared_value *reading, struct encoding written,
 			  struct buffer *lines)
 {
 	return written.order == ORDER_BE && reading->encoding.word != written.word &&
@@ -122,7 +122,7 @@ bool was_fairly_misjudged(const struct reading *reading, struct encoding written
 		strstr(buffer_string(lines), "\"name\":\"unknown\""));
 }
 
-void reading_release(struct reading *reading)
+void reading_release(struct compared_value *reading)
 {
 	buffer_release(&reading->file_line);
 	buffer_release(&reading->lines);

@@ -17,7 +17,7 @@ static unsigned other_format(size_t choice)
 	return (unsigned)(1 + choice % others);
 }
 
-static void check_format(const struct reading *original, size_t choice)
+static void check_format(const struct compared_value *original, size_t choice)
 {
 	unsigned format = other_format(choice);
 	const struct dump_request request = {
@@ -74,9 +74,10 @@ static void drop_foreign_marks(struct buffer *lines)
 	}
 }
 
-static void require_same_values(struct reading *original, struct encoding written, const char *what)
+static void require_same_values(struct compared_value *original, struct encoding written,
+				const char *what)
 {
-	struct reading copy = read_recording(output_path);
+	struct compared_value copy = read_recording(output_path);
 	size_t padded_size = copy.lines.size;
 	bool comparable = true;
 
@@ -97,7 +98,7 @@ static void require_same_values(struct reading *original, struct encoding writte
 	reading_release(&copy);
 }
 
-static bool has_ordered_bytes(struct reading *reading)
+static bool has_ordered_bytes(struct compared_value *reading)
 {
 	const char *text = buffer_string(&reading->lines);
 
@@ -108,7 +109,7 @@ static bool has_ordered_bytes(struct reading *reading)
  * It may refuse, or warn of what it drops. Otherwise it keeps every value, and every byte if
  * it is told to. The target "description" checks the payloads that it reorders.
  */
-static void check_convert(struct reading *original, size_t choice)
+static void check_convert(struct compared_value *original, size_t choice)
 {
 	const struct conversion conversion = {
 		.input = input_path,
@@ -141,7 +142,7 @@ static bool is_deliberate(const struct error *refusal)
 	       strstr(refusal->message, "an attr must come before the first record");
 }
 
-static void check_gen(struct reading *original)
+static void check_gen(struct compared_value *original)
 {
 	const struct generation generation = { .path = output_path,
 					       .order = original->encoding.order };
@@ -174,7 +175,7 @@ void fuzz_recording(struct span input)
 {
 	size_t choice = choice_of(input);
 	struct error error = { 0 };
-	struct reading original;
+	struct compared_value original;
 
 	require(write_file(input_path, input, &error), "%s", error.message);
 	original = read_recording(input_path);

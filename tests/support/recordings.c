@@ -33,9 +33,9 @@ static void keep_warning(const char *message)
 	buffer_printf(&warnings, "%s\n", message);
 }
 
-const struct reading *read_recording(const char *path)
+const struct compared_value *read_recording(const char *path)
 {
-	static struct reading reading;
+	static struct compared_value reading;
 	struct reader *reader;
 
 	lines.size = warnings.size = 0;

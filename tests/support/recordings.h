@@ -8,12 +8,12 @@
 struct expected_lines write_recording(const char *path, const char *listing, enum byte_order order);
 
 /* All but the "file" line. It lasts until the next call. */
-struct reading {
+struct compared_value {
 	const char *lines;
 	const char *warnings;
 	struct error error;
 };
 
-const struct reading *read_recording(const char *path) NEVER_NULL;
+const struct compared_value *read_recording(const char *path) NEVER_NULL;
 
 #endif

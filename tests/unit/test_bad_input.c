@@ -15,7 +15,7 @@
 #define SAMPLE(ip) "{'kind':'sample','ip':" #ip ",'callchain':[5]}"
 #define CONTENTS ATTR HOSTNAME NRCPUS SAMPLE(1) SAMPLE(2) SAMPLE(3)
 
-static const struct reading *reading_of(const char *listing, enum byte_order order)
+static const struct compared_value *reading_of(const char *listing, enum byte_order order)
 {
 	struct expected_lines twin = write_recording(scratch_path("file"), listing, order);
 
@@ -24,7 +24,7 @@ static const struct reading *reading_of(const char *listing, enum byte_order ord
 }
 
 /* Each line's kind, or name, and a sample's ip: "attr hostname sample1". */
-static void assert_outline(const struct reading *reading, const char *expected)
+static void assert_outline(const struct compared_value *reading, const char *expected)
 {
 	struct buffer outline = { 0 };
 
@@ -45,7 +45,7 @@ static void assert_outline(const struct reading *reading, const char *expected)
 static void assert_read(const char *listing, const char *outline, const char *warning)
 {
 	for_each_order(order) {
-		const struct reading *reading = reading_of(listing, order);
+		const struct compared_value *reading = reading_of(listing, order);
 
 		assert_ok(!reading->error.status, &reading->error);
 		assert_outline(reading, outline);
@@ -56,7 +56,8 @@ static void assert_read(const char *listing, const char *outline, const char *wa
 	}
 }
 
-static void assert_refusal(const struct reading *reading, const char *outline, const char *message)
+static void assert_refusal(const struct compared_value *reading, const char *outline,
+			   const char *message)
 {
 	assert_int_equal(reading->error.status, EX_DATAERR);
 	assert_contains(reading->error.message, ": offset 0x");
@@ -117,8 +118,8 @@ TEST(an_impossible_size_ends_the_reading)
 }
 
 /* One line of the file, from byte `from` of it on, comes from the other twin. */
-static const struct reading *reading_of_mixture(const char *listing, enum byte_order order,
-						size_t index, size_t from)
+static const struct compared_value *reading_of_mixture(const char *listing, enum byte_order order,
+						       size_t index, size_t from)
 {
 	const char *path = scratch_path("file");
 	struct expected_lines other = write_recording(path, listing, other_order(order));
@@ -226,7 +227,7 @@ TEST(raw_data_need_not_fill_its_word)
 TEST(features_cannot_all_be_the_whole_file)
 {
 	struct buffer listing = { 0 };
-	const struct reading *reading;
+	const struct compared_value *reading;
 
 	buffer_add_string(&listing, "{'kind':'file','form':{'damage':[{'do':'append'}");
 	for (int i = 0; i < 8; i++)

@@ -28,7 +28,7 @@ static const char *colours(size_t index)
 }
 
 static const struct cli_option common_options[] = {
-	{ "order", .value = "ORDER", .help = "Which order", .parse = option_order,
+	{ "order", .value = "ORDER", .help = "Which order", .parse = option_choice,
 	  .offset = offsetof(struct common, order), .choices = order_choices },
 	{ "only", .value = "GLOB", .help = "Which cases", .parse = option_strings,
 	  .offset = offsetof(struct common, only) },

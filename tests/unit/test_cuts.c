@@ -75,7 +75,7 @@ static bool must_survive(const struct victim *victim, const struct line *line, s
 	return !origin->packed && origin->offset + size <= cut;
 }
 
-static void check_cut(const struct victim *victim, const struct reading *reading, size_t cut)
+static void check_cut(const struct victim *victim, const struct compared_value *reading, size_t cut)
 {
 	const char *rest = reading->lines, *message = reading->error.message;
 

@@ -99,7 +99,7 @@ static struct observation observed(const struct sighting *sighting, uint64_t got
 
 static uint64_t fitting(const struct sighting *sighting, struct observation seen, bool native)
 {
-	struct reading reading = { &seen, sighting->order, native, .slots = SLOTS };
+	struct compared_value reading = { &seen, sighting->order, native, .slots = SLOTS };
 
 	return mistakes_fitting(&reading, ALL_MISTAKES);
 }

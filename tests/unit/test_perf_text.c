@@ -231,7 +231,7 @@ static bool keep(void *context, const struct value *line)
 
 static struct script_findings read_script(const char *output, bool plugin)
 {
-	struct script *script = script_new(
+	struct script_reader *script = script_new(
 		&(struct script_setup){ .attrs = &attrs, .plugin = plugin, .take_line = keep });
 	struct span text = span_of_string(output);
 	struct script_findings findings;

@@ -2,6 +2,10 @@
 
 #include "harness/decoders/scan.h"
 
+enum {
+	GO_PANIC = 2 /* the exit status; perfdump's own errors give 1 */
+};
+
 /* The parts of a trailer. A record's own pid, time or id takes the place of the trailer's. */
 #define THREAD(kind) kind ".sample_id.pid," kind ".sample_id.tid,"
 #define TIME(kind) kind ".sample_id.time,"
@@ -55,47 +59,38 @@ static bool open_go_perf(struct decoder *decoder, struct error *error)
 	return find_named_tool(decoder, "perfdump", error);
 }
 
-/* Go's runtime ends a panic with this status. perfdump's own errors give 1. */
-static bool panicked(const struct decoder_status *status)
-{
-	return status->kind == DECODER_REFUSED &&
-	       starts_with(span_of_string(status->detail), "exit status 2:");
-}
-
 /* Go's log starts with the time of day, and two runs should give one report. */
 static void drop_log_time(char *detail)
 {
 	struct span rest = span_of_string(detail);
+	char *complaint = consume(&rest, "{:s}: ") ? (char *)rest.bytes : NULL;
 
-	if (consume(&rest, "exit status 1: {:d}/{:d}/{:d} {:d}:{:d}:{:d} "))
-		memmove(detail + strlen("exit status 1: "), rest.bytes, rest.size + 1);
+	if (complaint && consume(&rest, "{:d}/{:d}/{:d} {:d}:{:d}:{:d} "))
+		memmove(complaint, rest.bytes, rest.size + 1);
 }
 
 static bool decode(const struct decoder *decoder, const struct task *task,
 		   struct decoder_status *status, struct error *error)
 {
 	char *arguments[] = { "-order", "file", "-i", "perf.data", NULL };
+	SCOPED_BY(go_perf_release)
 	struct go_perf_parser parser = {
 		.translation = { .take_line = task->take_line, .context = task->context },
 	};
-	bool ok = decoder_run_tool(decoder, task, arguments, go_perf_take_text, &parser, status,
-				   error);
 
-	if (ok)
-		drop_log_time(status->detail);
-	if (ok && panicked(status))
+	if (!decoder_run_tool(decoder, task, arguments, go_perf_take_text, &parser, status, error))
+		return false;
+	drop_log_time(status->detail);
+	if (status->exit_status == GO_PANIC)
 		status->kind = DECODER_CRASHED;
-	if (ok && status->kind == DECODER_FINISHED)
+	if (status->kind == DECODER_FINISHED)
 		go_perf_finish(&parser);
-	if (ok)
-		conclude_translation(&parser.translation, status);
-	go_perf_release(&parser);
-	return ok;
+	conclude_translation(&parser.translation, status);
+	return true;
 }
 
 const struct decoder_type go_perf_decoder = {
 	.name = "go-perf",
-	.summary = "go-perf's perfdump, named after --",
 	.open = open_go_perf,
 	.isolates_header = true,
 	.decode = decode,

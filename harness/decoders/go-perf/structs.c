@@ -10,11 +10,6 @@ enum {
 	BYTES_PER_KIB = 1024
 };
 
-#define RENAME(theirs, ours)                   \
-	{                                      \
-		.from = (theirs), .to = (ours) \
-	}
-
 static const char abi_names[] = "SampleRegsABINone SampleRegsABI32 SampleRegsABI64";
 
 static const struct rule attr_rules[] = {
@@ -129,11 +124,10 @@ static const struct printed_type {
 
 static bool says(const struct value *value, const char *word)
 {
-	struct span rest = value_is(value, VALUE_TEXT) ? value->span : (struct span){ 0 };
-
-	while (rest.size)
-		if (span_is(next_piece(&rest, "|"), word))
-			return true;
+	if (value_is(value, VALUE_TEXT))
+		for_each_piece(each, value->span, "|")
+			if (span_is(each, word))
+				return true;
 	return false;
 }
 
@@ -159,7 +153,7 @@ bool go_perf_translate_attr(struct go_perf_parser *parser, struct value *attr)
 	/* Of the two members of a union, the one that is not in use is zero. */
 	for (size_t i = 0; i < ARRAY_SIZE(second_members); i++)
 		if (says(value_member(attr, second_members[i]), "0"))
-			take_member(attr, second_members[i]);
+			value_remove(attr, second_members[i]);
 	spread_flags(&translation->arena, value_member(attr, "Flags"), attr_flags, flags);
 	if (!translate(translation, attr_rules, attr, key_of_line(line), line) ||
 	    !translate(translation, attr_flag_rules, flags, key_of_line(line), line))
@@ -208,7 +202,7 @@ static bool reshape_read(struct go_perf_parser *parser, const struct value *reco
 	if (!read)
 		return true;
 	if (!parser->reads_groups)
-		take_member(read, "cntr");
+		value_remove(read, "cntr");
 	return translate(&parser->translation, sample_rules,
 			 value_first(value_member(record, "SampleRead")), key_find("sample.read"),
 			 read);
@@ -220,7 +214,7 @@ static bool translate_sample(struct go_perf_parser *parser, struct value *record
 	struct value *line = value_new_line(&translation->arena, "sample");
 
 	/* It is taken apart in a way that loses bits. */
-	take_member(record, "DataSrc");
+	value_remove(record, "DataSrc");
 	for_each_value(branch, value_member(record, "BranchStack"))
 		spread_flags(&translation->arena, value_member(branch, "Flags"),
 			     "Mispredicted Predicted InTransaction Abort", branch);

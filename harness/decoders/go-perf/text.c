@@ -95,9 +95,7 @@ static bool take_record(struct go_perf_parser *parser, struct span text)
 	if (text.size < strlen(",\n"))
 		return translation_fail(translation, "not a record", type);
 	text.size -= strlen(",\n");
-	while (text.size) {
-		struct span field = next_piece(&text, ",\n\t");
-
+	for_each_piece(field, text, ",\n\t") {
 		if (!take_field(&translation->arena, record, field))
 			return translation_fail(translation, "not a field", field);
 	}

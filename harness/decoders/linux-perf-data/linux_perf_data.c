@@ -1,14 +1,10 @@
-#include "harness/decoders/linux-perf-data/linux_perf_data.h"
-
+/* The Rust crate behind samply, through the program in driver/. */
 #include <stdlib.h>
 
 #include "generators/base/text.h"
 #include "generators/listing/parse.h"
+#include "harness/decoders/decoder.h"
 #include "harness/decoders/translation.h"
-
-enum {
-	LONGEST_VERSION = 40
-};
 
 static const char driver[] = "perfconform-linux-perf-data";
 
@@ -30,15 +26,6 @@ static const char shown_fields[] =
 	"feature.cpudesc,feature.cpuid,feature.total_mem,feature.cmdline,feature.sample_time,"
 	"feature.stat,feature.event_desc.events.name";
 
-static bool take_version(void *context, struct span text)
-{
-	struct decoder *decoder = context;
-
-	if (!decoder->version)
-		decoder->version = printable_excerpt(text, LONGEST_VERSION);
-	return true;
-}
-
 static bool find_driver(struct decoder *decoder, struct error *error)
 {
 	const struct decoder_options *options = decoder->options;
@@ -52,16 +39,7 @@ static bool find_driver(struct decoder *decoder, struct error *error)
 
 static bool open_crate(struct decoder *decoder, struct error *error)
 {
-	const struct process process = {
-		.argv = (char *[]){ "--version", NULL },
-		.limits = decoder->options->limits,
-		.handler = take_version,
-		.context = decoder,
-	};
-	struct process_status ended;
-
-	return find_driver(decoder, error) &&
-	       program_run(&decoder->program, &process, &ended, error) &&
+	return find_driver(decoder, error) && decoder_ask_version(decoder, "", error) &&
 	       selection_add(&decoder->shows, shown_fields, error);
 }
 
@@ -98,7 +76,6 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 
 const struct decoder_type linux_perf_data_decoder = {
 	.name = "linux-perf-data",
-	.summary = "the Rust crate behind samply, after make linux-perf-data",
 	.open = open_crate,
 	.isolates_header = true,
 	.decode = decode,

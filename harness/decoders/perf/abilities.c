@@ -74,10 +74,10 @@ static const struct dumped {
 };
 
 /* Shown if the probe has any value for them, or for `whole` ones all ones. */
-static const struct later {
+static const struct probed_fields {
 	const char *patterns, *witness;
 	bool whole;
-} later[] = {
+} probed_fields[] = {
 	{ "sample.branches.type?", "sample.branches.type", false },
 	{ "sample.branches.spec?", "sample.branches.spec", false },
 	{ "sample.branches.new_type?", "sample.branches.new_type", false },
@@ -182,18 +182,14 @@ struct probe_results {
 static bool show(struct probe_results *probed, enum route route, const char *prefix,
 		 const char *fields)
 {
-	struct span rest = span_of_string(fields);
-	bool ok = true;
-
-	while (ok && rest.size) {
-		struct span field = next_piece(&rest, " ");
-		char *pattern =
+	for_each_piece(field, span_of_string(fields), " ") {
+		AUTO_FREE char *pattern =
 			xasprintf("%s.%.*s", prefix, (int)field.size, (const char *)field.bytes);
 
-		ok = selection_add(&probed->abilities->shows[route], pattern, probed->error);
-		free(pattern);
+		if (!selection_add(&probed->abilities->shows[route], pattern, probed->error))
+			return false;
 	}
-	return ok;
+	return true;
 }
 
 static void note_values(struct probe_results *probed, const struct key *key,
@@ -243,7 +239,7 @@ static void write_full_attr(struct buffer *listing, unsigned size)
 static bool ask_evlist(struct probe_results *probed)
 {
 	struct probe *probe = &probed->probe;
-	struct buffer listing = { 0 };
+	SCOPED(buffer) listing = { 0 };
 	bool ok = true;
 
 	for (unsigned size = ATTR_SIZE_LATEST; ok && size >= SMALLEST_ATTR; size -= 8) {
@@ -255,7 +251,6 @@ static bool ask_evlist(struct probe_results *probed)
 		if (perf_finished(&probe->session) && probe->lines.count)
 			break;
 	}
-	buffer_release(&listing);
 	if (ok && perf_finished(&probe->session) && !probe->lines.count)
 		perf_conclude(&probe->session, DECODER_GARBLED, "it printed no attr");
 	if (!ok || !probe_require(probe, "evlist -v"))
@@ -268,45 +263,39 @@ static bool ask_evlist(struct probe_results *probed)
 static bool ask_header(struct probe_results *probed)
 {
 	struct probe *probe = &probed->probe;
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 	bool ok = probe_write(probe, FILE_LINE) && run_header(&probe->session, &text) &&
 		  probe_require(probe, "report --header-only");
 	/* perf lists each feature that it knows and the file lacks. The file has only old ones. */
 	static const char given[] = " hostname osrelease arch nrcpus event_desc ";
 
 	for (size_t i = 0; ok && i < ARRAY_SIZE(features); i++) {
-		char *word = xasprintf(" %s ", features[i].name);
-		char *prefix = xasprintf("feature.%s", features[i].name);
+		AUTO_FREE char *word = xasprintf(" %s ", features[i].name);
+		AUTO_FREE char *prefix = xasprintf("feature.%s", features[i].name);
 
 		if (strstr(given, word) || header_misses(span_of_buffer(&text), features[i].name))
 			ok = show(probed, ROUTE_HEADER, prefix, features[i].fields);
-		free(prefix);
-		free(word);
 	}
-	buffer_release(&text);
 	return ok;
 }
 
 static bool ask_script(struct probe_results *probed)
 {
 	struct probe *probe = &probed->probe;
-	struct listing attrs = { 0 };
+	SCOPED(listing) attrs = { 0 };
 
 	if (!run_script(&probe->session, probed->abilities, 0, &attrs))
 		return false;
 	for (size_t i = 0; i < probe->lines.count; i++)
 		note_values(probed, key_of_line(probe->lines.lines[i]), probe->lines.lines[i]);
-	listing_release(&attrs);
 	return true;
 }
 
 static bool has_option(struct probe_results *probed, const char *option)
 {
-	char *word = xasprintf("%s ", option);
-	bool found = strstr(buffer_string(&probed->options), word);
+	AUTO_FREE char *word = xasprintf("%s ", option);
 
-	free(word);
-	return found;
+	return strstr(buffer_string(&probed->options), word);
 }
 
 /* perf lists its options only if it has accepted those before. */
@@ -379,12 +368,10 @@ static bool ask_records(struct probe_results *probed)
 static bool show_record(struct probe_results *probed, const struct dumped *record)
 {
 	struct buffer *options = &probed->abilities->trailer_options;
-	char *witness = xasprintf("%s.%.*s", record->kind, (int)strcspn(record->fields, "? "),
-				  record->fields);
-	bool shown = !record->probed || was_seen(&probed->seen, witness);
+	AUTO_FREE char *witness = xasprintf("%s.%.*s", record->kind,
+					    (int)strcspn(record->fields, "? "), record->fields);
 
-	free(witness);
-	if (!shown)
+	if (record->probed && !was_seen(&probed->seen, witness))
 		return true;
 	if (key_child(key_find(record->kind), "sample_id") &&
 	    !show(probed, ROUTE_SCRIPT, record->kind, "sample_id.time? sample_id.cpu?"))
@@ -413,9 +400,10 @@ static bool show_records(struct probe_results *probed)
 
 	for (size_t i = 0; ok && i < ARRAY_SIZE(dumped); i++)
 		ok = show_record(probed, &dumped[i]);
-	for (size_t i = 0; ok && i < ARRAY_SIZE(later); i++)
-		if (was_seen(later[i].whole ? &probed->whole : &probed->seen, later[i].witness))
-			ok = selection_add(shows, later[i].patterns, probed->error);
+	for (size_t i = 0; ok && i < ARRAY_SIZE(probed_fields); i++)
+		if (was_seen(probed_fields[i].whole ? &probed->whole : &probed->seen,
+			     probed_fields[i].witness))
+			ok = selection_add(shows, probed_fields[i].patterns, probed->error);
 	if (ok && (value_number_of(probed->abilities->vocabulary, "read_format") & FORMAT_LOST))
 		ok = show(probed, ROUTE_SCRIPT, "sample.read", "lost cntr.lost") &&
 		     show(probed, ROUTE_READ, "read.values", "lost?");

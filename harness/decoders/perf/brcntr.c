@@ -34,9 +34,8 @@ static bool take_count(struct span *text, const struct listing *attrs, struct ar
 			after = rest;
 		}
 	}
-	if (!scan(&after, " {n:d}{:s} ", arena, counts))
+	if (!scan_element(&after, " {n:d}{:s} ", arena, counts))
 		return false;
-	counts->last->key = NULL;
 	/* perf prints an unsigned int as if it were signed. */
 	if (value_to_number(counts->last, 32, &count) == NUMBER_OK)
 		*counts->last = (struct value){ .type = VALUE_NUMBER, .number = count };

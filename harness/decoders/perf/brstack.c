@@ -116,9 +116,7 @@ bool is_brstack_line(struct span line)
 
 bool parse_brstack(struct span line, struct arena *arena, struct value *branches)
 {
-	while (line.size) {
-		struct span word = next_piece(&line, " ");
-
+	for_each_piece(word, line, " ") {
 		if (starts_with(word, "0x{:x}/0x{:x}/") &&
 		    !read_entry(word, arena, value_add(arena, branches, NULL, VALUE_OBJECT)))
 			return false;

@@ -9,9 +9,7 @@ void parse_buildid_list(struct span text, struct listing *features)
 
 	value_add_string(arena, feature, "name", "build_id");
 	entries = value_add(arena, feature, "entries", VALUE_ARRAY);
-	while (text.size) {
-		struct span line = next_piece(&text, "\n");
-
+	for_each_piece(line, text, "\n") {
 		/* A file that perf knows of but has no id for is no entry. */
 		if (!starts_with(line, " "))
 			scan(&line, "{build_id:s} ~{filename:s}", arena,

@@ -8,13 +8,6 @@ static const char *const plugin_only[] = {
 	"identifier", "id", "stream_id", "raw", "hw_idx", "cgroup",
 };
 
-struct value *parse_plugin_line(struct span text, struct arena *arena)
-{
-	struct error ignored = { 0 };
-
-	return parse_object(text, arena, &ignored);
-}
-
 /*
  * perf delivers a sample that has read values once for each counter that moved,
  * under that counter's id and attr: perhaps never.
@@ -25,8 +18,8 @@ void merge_plugin_sample(struct arena *arena, struct value *sample, struct value
 
 	if (view) {
 		if (per_counter) {
-			take_member(view, "identifier");
-			take_member(view, "id");
+			value_remove(view, "identifier");
+			value_remove(view, "id");
 		} else if (value_member(view, "id") && value_member(view, "identifier")) {
 			set_null(arena, view, "identifier"); /* perf keeps only the later one */
 		}

@@ -17,34 +17,30 @@ enum {
 	SCHEDSTAT_LAST_VERSION = 17,
 };
 
-#define NANOSECONDS UINT64_C(1000000000)
-
-struct record {
+struct record_text {
 	struct span text; /* what is still to be read */
 	const struct listing *attrs;
 	struct arena *arena;
 	struct value *line;
 };
 
-static bool take(struct record *record, const char *template)
+static bool take(struct record_text *record, const char *template)
 {
 	return scan(&record->text, template, record->arena, record->line);
 }
 
-static struct value *add_array(struct record *record, const char *key)
+static struct value *add_array(struct record_text *record, const char *key)
 {
 	return value_add(record->arena, record->line, key, VALUE_ARRAY);
 }
 
-static bool take_element(struct record *record, struct value *array, const char *template)
+static bool take_element(struct record_text *record, struct value *array, const char *template)
 {
-	return starts_with(record->text, template) &&
-	       scan(&record->text, template, record->arena,
-		    value_add(record->arena, array, NULL, VALUE_OBJECT));
+	return scan_object(&record->text, template, record->arena, array);
 }
 
 /* If more lines follow, there is no telling whether they are part of the string. */
-static bool take_last_string(struct record *record, const char *key)
+static bool take_last_string(struct record_text *record, const char *key)
 {
 	if (starts_with(record->text, "{:s}\n"))
 		set_null(record->arena, record->line, key);
@@ -53,12 +49,12 @@ static bool take_last_string(struct record *record, const char *key)
 	return true;
 }
 
-static void set_misc_bit(struct record *record, uint64_t bit, bool set)
+static void set_misc_bit(struct record_text *record, uint64_t bit, bool set)
 {
 	set_bits(record->arena, record->line, "misc", set ? bit : 0, bit);
 }
 
-static bool read_mmap(struct record *record)
+static bool read_mmap(struct record_text *record)
 {
 	bool data = consume(&record->text, "r ");
 
@@ -66,7 +62,7 @@ static bool read_mmap(struct record *record)
 	return (data || consume(&record->text, "x ")) && take_last_string(record, "filename");
 }
 
-static bool read_mmap2(struct record *record)
+static bool read_mmap2(struct record_text *record)
 {
 	static const char *const letters[] = { "r", "w", "x" };
 	bool build_id = take(record, "<{build_id:s}>]: "), shared;
@@ -87,14 +83,14 @@ static bool read_mmap2(struct record *record)
 	return (shared || consume(&record->text, "p ")) && take_last_string(record, "filename");
 }
 
-static bool read_comm(struct record *record)
+static bool read_comm(struct record_text *record)
 {
 	set_misc_bit(record, MISC_DATA_OR_EXEC_OR_OUT, consume(&record->text, " exec"));
 	return take(record, ": {comm:S}:{pid:d}/{tid:d}");
 }
 
 /* Of a group, perf prints the number of members as if it were a value. */
-static bool read_read(struct record *record)
+static bool read_read(struct record_text *record)
 {
 	static const char *const details[] = {
 		"... time enabled : {time_enabled:d}",
@@ -118,7 +114,7 @@ static bool read_read(struct record *record)
 	return true;
 }
 
-static bool read_switch(struct record *record)
+static bool read_switch(struct record_text *record)
 {
 	bool out = consume(&record->text, " OUT"), preempted = consume(&record->text, " preempt");
 
@@ -131,7 +127,7 @@ static bool read_switch(struct record *record)
 	return true;
 }
 
-static bool read_namespaces(struct record *record)
+static bool read_namespaces(struct record_text *record)
 {
 	struct value *links = add_array(record, "link_info");
 
@@ -140,36 +136,35 @@ static bool read_namespaces(struct record *record)
 	return true;
 }
 
-static bool read_symbol_name(struct record *record)
+static bool read_symbol_name(struct record_text *record)
 {
 	return take_last_string(record, "name");
 }
 
-static bool read_path(struct record *record)
+static bool read_path(struct record_text *record)
 {
 	return take_last_string(record, "path");
 }
 
-static void take_poked_bytes(struct record *record, const char *label, const char *key)
+static void take_poked_bytes(struct record_text *record, const char *label, const char *key)
 {
-	struct buffer bytes = { 0 };
+	SCOPED(buffer) bytes = { 0 };
 	uint64_t byte;
 
 	while (consume(&record->text, label))
 		while (consume(&record->text, " ") && scan_number(&record->text, 16, &byte))
 			buffer_add_char(&bytes, (char)byte);
 	value_add_span(record->arena, record->line, key, VALUE_BYTES, span_of_buffer(&bytes));
-	buffer_release(&bytes);
 }
 
-static bool read_text_poke(struct record *record)
+static bool read_text_poke(struct record_text *record)
 {
 	take_poked_bytes(record, "~Old bytes:", "old_bytes");
 	take_poked_bytes(record, "~New bytes:", "new_bytes");
 	return true;
 }
 
-static bool read_deferred_chain(struct record *record)
+static bool read_deferred_chain(struct record_text *record)
 {
 	struct value *ips;
 
@@ -178,14 +173,12 @@ static bool read_deferred_chain(struct record *record)
 		return true;
 	}
 	ips = add_array(record, "ips");
-	while (scan(&record->text, "\n..... {:d}: {n:x}", record->arena, ips)) {
-		ips->last->key = NULL;
+	while (scan_element(&record->text, "\n..... {:d}: {n:x}", record->arena, ips))
 		consume(&record->text, " ({:s})");
-	}
 	return true;
 }
 
-static bool read_id_index(struct record *record)
+static bool read_id_index(struct record_text *record)
 {
 	struct value *entries = add_array(record, "entries"), *guests = add_array(record, "guests");
 
@@ -195,7 +188,7 @@ static bool read_id_index(struct record *record)
 	return true;
 }
 
-static bool read_auxtrace_error(struct record *record)
+static bool read_auxtrace_error(struct record_text *record)
 {
 	uint64_t seconds, nanoseconds = 0;
 
@@ -218,7 +211,7 @@ static bool read_auxtrace_error(struct record *record)
 }
 
 /* perf keeps a thread's 64-bit pid in an int. */
-static bool read_thread_map(struct record *record)
+static bool read_thread_map(struct record_text *record)
 {
 	struct value *entries = add_array(record, "entries");
 	uint64_t pid;
@@ -235,7 +228,7 @@ static bool read_thread_map(struct record *record)
  * perf prints the CPUs but not the form that they came in. Only a range has no array to match, so
  * other text is wrong only if the file has a range.
  */
-static void take_cpu_range(struct record *record, struct value *into)
+static void take_cpu_range(struct record_text *record, struct value *into)
 {
 	struct span whole = next_piece(&record->text, "\n"), list = whole;
 
@@ -256,14 +249,14 @@ static void take_cpu_range(struct record *record, struct value *into)
 	}
 }
 
-static bool read_cpu_map(struct record *record)
+static bool read_cpu_map(struct record_text *record)
 {
 	take_cpu_range(record, record->line);
 	return true;
 }
 
 /* "INTERVAL" is any type but 1, and the only other that is defined is 0. */
-static bool read_stat_round(struct record *record)
+static bool read_stat_round(struct record_text *record)
 {
 	if (starts_with(record->text, "FINAL"))
 		set_number(record->arena, record->line, "type", 1);
@@ -281,7 +274,7 @@ static uint64_t bits_of_double(double number)
 }
 
 /* Six decimals. Among doubles of one sign, the bit patterns rise with the magnitude. */
-static void take_scale(struct record *record)
+static void take_scale(struct record_text *record)
 {
 	const double step = 1e-6;
 	uint64_t sign = consume(&record->text, "-") ? bits_of_double(-0.0) : 0;
@@ -300,7 +293,7 @@ static void take_scale(struct record *record)
 			  sign | INT64_MAX);
 }
 
-static bool read_event_update(struct record *record)
+static bool read_event_update(struct record_text *record)
 {
 	enum event_update_type type = UPDATE_CPUS;
 
@@ -323,7 +316,7 @@ static bool read_event_update(struct record *record)
 	return true;
 }
 
-static bool read_time_conv(struct record *record)
+static bool read_time_conv(struct record_text *record)
 {
 	take(record, "\n... Time Cycles {time_cycles:d}\n... Time Mask {time_mask:x}"
 		     "\n... Cap Time Zero {cap_user_time_zero:d}"
@@ -331,7 +324,7 @@ static bool read_time_conv(struct record *record)
 	return true;
 }
 
-static bool read_bpf_metadata(struct record *record)
+static bool read_bpf_metadata(struct record_text *record)
 {
 	struct value *entries = add_array(record, "entries");
 
@@ -341,7 +334,7 @@ static bool read_bpf_metadata(struct record *record)
 }
 
 /* The counts come bare, and end with those from `first_key` on, whatever the version. */
-static bool take_schedstat(struct record *record, const char *first_key)
+static bool take_schedstat(struct record_text *record, const char *first_key)
 {
 	struct value *counts = value_add(record->arena, NULL, NULL, VALUE_ARRAY);
 	const struct key *key = key_find(first_key);
@@ -370,12 +363,12 @@ static bool take_schedstat(struct record *record, const char *first_key)
 	return true;
 }
 
-static bool read_schedstat_cpu(struct record *record)
+static bool read_schedstat_cpu(struct record_text *record)
 {
 	return take_schedstat(record, "schedstat_cpu.yld_count");
 }
 
-static bool read_schedstat_domain(struct record *record)
+static bool read_schedstat_domain(struct record_text *record)
 {
 	return take_schedstat(record, "schedstat_domain.alb_count");
 }
@@ -383,10 +376,10 @@ static bool read_schedstat_domain(struct record *record)
 #define MAPPING " {pid:d}/{tid:d}: [{addr:x}({len:x}) @ {pgoff:x}"
 #define TASK "({pid:d}:{tid:d}):({ppid:d}:{ptid:d})"
 
-static const struct shape {
+static const struct record_format {
 	const char *kind;
 	const char *template;
-	bool (*read_rest)(struct record *record);
+	bool (*read_rest)(struct record_text *record);
 } shapes[] = {
 	[1] = { "mmap", MAPPING "]: ", read_mmap },
 	[2] = { "lost", ": id:{id:d}: lost:{lost:d}", NULL },
@@ -445,11 +438,11 @@ static void skip_name(struct span *text)
 	if (consume(text, "MMAP2"))
 		return;
 	while (text->size && (text->bytes[0] == '_' || isupper(text->bytes[0])))
-		*text = (struct span){ text->bytes + 1, text->size - 1 };
+		*text = span_after(*text, 1);
 }
 
 /* With --show-*-events perf prints the record again, after the pid and tid of its trailer. */
-static void take_trailer(struct record *record)
+static void take_trailer(struct record_text *record)
 {
 	struct value *trailer = value_member(record->line, "sample_id");
 	struct span again = record->text, columns = next_piece(&again, "PERF_RECORD_");
@@ -467,8 +460,8 @@ static void take_trailer(struct record *record)
 bool parse_record(uint64_t type, struct span text, const struct listing *attrs, struct arena *arena,
 		  struct value *line)
 {
-	const struct shape *shape = &shapes[type];
-	struct record record = { text, attrs, arena, line };
+	const struct record_format *shape = &shapes[type];
+	struct record_text record = { text, attrs, arena, line };
 
 	skip_name(&record.text);
 	if (starts_with(record.text, "~$") || starts_with(record.text, ": unhandled!"))

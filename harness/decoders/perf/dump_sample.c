@@ -19,30 +19,14 @@ bool parse_sample_title(struct span text, struct arena *arena, struct dumped_sam
 		    arena, sample->line);
 }
 
-static bool add_element(struct span line, const char *template, struct arena *arena,
-			struct value *list)
-{
-	if (!scan(&line, template, arena, list))
-		return false;
-	list->last->key = NULL;
-	return true;
-}
-
-static bool add_object(struct span *line, const char *template, struct arena *arena,
-		       struct value *list)
-{
-	return starts_with(*line, template) &&
-	       scan(line, template, arena, value_add(arena, list, NULL, VALUE_OBJECT));
-}
-
 /* The names of type and spec come from the brstack text, where their absence is plainer. */
 static bool read_branch(struct span line, struct arena *arena, struct dumped_sample *sample)
 {
 	static const char letters[] = "MPAT";
 	static const char *const keys[] = { "mispred", "predicted", "abort", "in_tx" };
 
-	if (!add_object(&line, "..... {:d}: {from:x} -> {to:x} {cycles:d} cycles ", arena,
-			sample->list))
+	if (!scan_object(&line, "..... {:d}: {from:x} -> {to:x} {cycles:d} cycles ", arena,
+			 sample->list))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(keys) && line.size; i++, line.bytes++, line.size--)
 		value_add_number(arena, sample->list->last, keys[i],
@@ -54,11 +38,11 @@ static bool read_branch(struct span line, struct arena *arena, struct dumped_sam
 /* Line 0 is the newest target, and each later one a source. */
 static bool read_call(struct span line, struct arena *arena, struct value *branches)
 {
-	if (add_object(&line, ".....  0: {to:x}$", arena, branches))
+	if (scan_object(&line, ".....  0: {to:x}$", arena, branches))
 		return true;
 	if (branches->last && !value_member(branches->last, "from"))
 		return scan(&line, "..... {:d}: {from:x}$", arena, branches->last);
-	return add_object(&line, "..... {:d}: {from:x}$", arena, branches);
+	return scan_object(&line, "..... {:d}: {from:x}$", arena, branches);
 }
 
 static bool read_values(struct span line, struct arena *arena, struct value *read)
@@ -85,13 +69,13 @@ static bool continue_list(struct span line, struct arena *arena, struct dumped_s
 	switch (sample->list_kind) {
 	case ADDRESSES:
 	case COUNTER_WORDS:
-		return add_element(line, "..... {:d}: {n:x}", arena, sample->list);
+		return scan_element(&line, "..... {:d}: {n:x}", arena, sample->list);
 	case BRANCHES:
 		return read_branch(line, arena, sample);
 	case CALL_STACK:
 		return read_call(line, arena, sample->list);
 	case REGISTERS:
-		return add_element(line, ".... {:S} 0x{n:x}$", arena, sample->list);
+		return scan_element(&line, ".... {:S} 0x{n:x}$", arena, sample->list);
 	case READ_VALUES:
 		return read_values(line, arena, sample->list);
 	default:

@@ -44,7 +44,7 @@ static const char *const branch_type_names[] = {
 
 static const char *const aux_action_names[] = { "aux_start_paused", "aux_pause", "aux_resume" };
 
-static const struct mask {
+static const struct named_bits {
 	const char *key;
 	const char *const *names;
 	size_t count;
@@ -55,7 +55,7 @@ static const struct mask {
 	{ "aux_action", NULL, 0 }, /* printed as a member for each bit */
 };
 
-static const struct mask *find_mask(const char *key)
+static const struct named_bits *find_mask(const char *key)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(masks); i++)
 		if (!strcmp(masks[i].key, key))
@@ -69,7 +69,7 @@ bool attr_prints_bit_names(const char *key)
 }
 
 /* When it can name no bit, perf prints the previous member's value again. */
-static uint64_t read_mask(const struct mask *mask, struct span text, struct span previous)
+static uint64_t read_mask(const struct named_bits *mask, struct span text, struct span previous)
 {
 	bool repeated = span_equal(text, previous);
 	uint64_t bits = 0;
@@ -117,7 +117,7 @@ static bool add_member(struct arena *arena, struct value *attr, struct span name
 {
 	const char *key = arena_copy(arena, name.bytes, name.size);
 	int action = index_of(name, aux_action_names, ARRAY_SIZE(aux_action_names));
-	const struct mask *mask = find_mask(key);
+	const struct named_bits *mask = find_mask(key);
 
 	if (action >= 0)
 		set_number(arena, attr, "aux_action",

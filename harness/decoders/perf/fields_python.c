@@ -24,12 +24,11 @@ struct script_output {
 
 static void disagree(struct arena *arena, struct value *field, const char *key, struct span python)
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	buffer_add(&text, python.bytes, python.size);
 	buffer_add_string(&text, " in a Python script, but another value in perf script");
 	set_unreadable(arena, field, key, span_of_buffer(&text));
-	buffer_release(&text);
 }
 
 /* perf does not extend the sign of a narrow field for Python. */
@@ -100,7 +99,7 @@ static bool take_line(void *context, struct span line)
 
 bool compare_with_python(const struct session *session, struct hits *hits)
 {
-	char *path = xasprintf("%s/" SCRIPT_NAME, session->task->directory);
+	AUTO_FREE char *path = xasprintf("%s/" SCRIPT_NAME, session->task->directory);
 	struct script_output output = { hits, false };
 	bool ok = write_file(path, span_of_string((const char *)perf_fields_script),
 			     session->error) &&
@@ -111,6 +110,5 @@ bool compare_with_python(const struct session *session, struct hits *hits)
 	if (session->status->kind == DECODER_REFUSED ||
 	    (session->status->kind == DECODER_CRASHED && !output.started))
 		*session->status = (struct decoder_status){ .kind = DECODER_FINISHED };
-	free(path);
 	return ok;
 }

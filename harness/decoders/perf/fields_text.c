@@ -13,7 +13,6 @@
 
 enum {
 	MICROSECOND = 1000,
-	SECOND = 1000000000,
 	/* More than any listing has. Later samples show no fields. */
 	HIT_LIMIT = 1 << 16,
 };
@@ -22,18 +21,6 @@ struct hit {
 	uint64_t time;
 	struct value *shown;
 };
-
-/* In nanoseconds, if the fraction counts in units of `unit`. */
-static bool take_time(struct span *line, uint64_t unit, uint64_t *time)
-{
-	uint64_t seconds, fraction;
-
-	if (!consume(line, "~") || !scan_number(line, 10, &seconds) || !consume(line, ".") ||
-	    !scan_number(line, 10, &fraction))
-		return false;
-	*time = seconds * SECOND + fraction * unit;
-	return true;
-}
 
 /* libtraceevent may add the elements of a dynamic array again, as text. */
 static void add_elements(struct span text, struct arena *arena, struct value *field)
@@ -95,7 +82,7 @@ bool hits_take_script_line(void *context, struct span line)
 	struct span event;
 	struct hit hit;
 
-	if (hits->count == HIT_LIMIT || !take_time(&line, 1, &hit.time) || !consume(&line, ":~"))
+	if (hits->count == HIT_LIMIT || !scan_time(&line, 1, &hit.time) || !consume(&line, ":~"))
 		return true;
 	event = next_piece(&line, ": ");
 	hit.shown = value_add(&hits->arena, NULL, NULL, VALUE_OBJECT);
@@ -148,7 +135,7 @@ struct value *hits_take_time(const struct hits *hits, struct span *line)
 {
 	uint64_t time;
 
-	return take_time(line, 1, &time) ? value_member(hits_at(hits, time), "fields") : NULL;
+	return scan_time(line, 1, &time) ? value_member(hits_at(hits, time), "fields") : NULL;
 }
 
 static struct value *field_named(const struct value *fields, const char *name)
@@ -180,11 +167,11 @@ static void replace_value(struct arena *arena, struct value *field, const struct
 bool hits_take_migration(void *context, struct span line)
 {
 	struct hits *hits = context;
-	struct arena scratch = { 0 };
+	SCOPED(arena) scratch = { 0 };
 	struct value *shown = value_add(&scratch, NULL, NULL, VALUE_OBJECT), *fields;
 	uint64_t time;
 
-	if (take_time(&line, MICROSECOND, &time) && consume(&line, " [{:s}migrated: ")) {
+	if (scan_time(&line, MICROSECOND, &time) && consume(&line, " [{:s}migrated: ")) {
 		/* A thread that perf has no name for is named after its pid. */
 		scan(&line, ":{pid:d}", &scratch, shown);
 		scan(&line, "{:S} cpu {orig_cpu:d} => {dest_cpu:d}$", &scratch, shown);
@@ -192,7 +179,6 @@ bool hits_take_migration(void *context, struct span line)
 		for_each_value(value, shown)
 			replace_value(&hits->arena, field_named(fields, value->key), value);
 	}
-	arena_release(&scratch);
 	return true;
 }
 

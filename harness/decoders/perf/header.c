@@ -12,9 +12,7 @@ enum {
 	COMPRESSION_ZSTD = 1,
 };
 
-#define NANOSECONDS UINT64_C(1000000000)
-
-struct header {
+struct header_text {
 	struct span output;
 	const struct value *vocabulary;
 	struct listing *features;
@@ -23,9 +21,9 @@ struct header {
 };
 
 /* Gets the text that the row's template left, and the object that it filled. */
-typedef void finisher(struct header *header, struct span rest, struct value *into);
+typedef void finisher(struct header_text *header, struct span rest, struct value *into);
 
-static struct value *find_feature(const struct header *header, const char *name)
+static struct value *find_feature(const struct header_text *header, const char *name)
 {
 	for (size_t i = 0; i < header->features->count; i++)
 		if (!strcmp(value_string_of(header->features->lines[i], "name"), name))
@@ -33,7 +31,7 @@ static struct value *find_feature(const struct header *header, const char *name)
 	return NULL;
 }
 
-static struct value *feature(struct header *header, const char *name)
+static struct value *feature(struct header_text *header, const char *name)
 {
 	struct value *line = find_feature(header, name);
 
@@ -44,39 +42,38 @@ static struct value *feature(struct header *header, const char *name)
 	return line;
 }
 
-static struct value *array(struct header *header, struct value *object, const char *key)
+static struct value *array(struct header_text *header, struct value *object, const char *key)
 {
 	return member_of(header->arena, object, key, VALUE_ARRAY);
 }
 
-static struct value *new_element(struct header *header, struct value *object, const char *key)
+static struct value *new_element(struct header_text *header, struct value *object, const char *key)
 {
 	return value_add(header->arena, array(header, object, key), NULL, VALUE_OBJECT);
 }
 
 /* A line that continues an element which never began goes to one of its own, and is wrong. */
-static struct value *last_element(struct header *header, struct value *object, const char *key)
+static struct value *last_element(struct header_text *header, struct value *object, const char *key)
 {
 	struct value *last = array(header, object, key)->last;
 
 	return last ? last : new_element(header, object, key);
 }
 
-static void add_text(struct header *header, struct value *parent, const char *key, struct span text)
+static void add_text(struct header_text *header, struct value *parent, const char *key,
+		     struct span text)
 {
 	value_add_span(header->arena, parent, key, VALUE_TEXT, text);
 }
 
 /* A separator inside a name or a value leaves a piece that does not fit, and the list in doubt. */
-static void read_list(struct header *header, struct span text, const char *template,
+static void read_list(struct header_text *header, struct span text, const char *template,
 		      struct value *into, const char *key)
 {
 	array(header, into, key);
 	if (span_is(text, "not available"))
 		return;
-	while (text.size) {
-		struct span piece = next_piece(&text, ", ");
-
+	for_each_piece(piece, text, ", ") {
 		if (!scan(&piece, template, header->arena, new_element(header, into, key))) {
 			set_null(header->arena, into, key);
 			return;
@@ -84,58 +81,56 @@ static void read_list(struct header *header, struct span text, const char *templ
 	}
 }
 
-static void read_mappings(struct header *header, struct span rest, struct value *into)
+static void read_mappings(struct header_text *header, struct span rest, struct value *into)
 {
 	read_list(header, rest, "{name:S} = {type:d}$", into, "pmus");
 }
 
-static void read_caps(struct header *header, struct span rest, struct value *into)
+static void read_caps(struct header_text *header, struct span rest, struct value *into)
 {
 	read_list(header, rest, "{name:s}={value:s}", into, "caps");
 }
 
-static void read_event(struct header *header, struct span rest, struct value *event)
+static void read_event(struct header_text *header, struct span rest, struct value *event)
 {
 	struct value *ids = array(header, event, "ids");
 	struct value *attr = value_add(header->arena, event, "attr", VALUE_OBJECT);
 
 	if (consume(&rest, "id = {")) {
-		while (scan(&rest, "{n:d}", header->arena, ids)) {
-			ids->last->key = NULL;
+		while (scan_element(&rest, "{n:d}", header->arena, ids))
 			consume(&rest, ",");
-		}
 		consume(&rest, " }, ");
 	}
 	if (parse_attr(rest, " = ", header->arena, attr))
 		complete_attr(header->arena, attr, header->vocabulary);
 }
 
-static void read_sockets(struct header *header, struct span rest, struct value *topology)
+static void read_sockets(struct header_text *header, struct span rest, struct value *topology)
 {
 	add_text(header, array(header, topology, "sockets"), NULL, rest);
 }
 
-static void read_dies(struct header *header, struct span rest, struct value *topology)
+static void read_dies(struct header_text *header, struct span rest, struct value *topology)
 {
 	add_text(header, array(header, topology, "dies"), NULL, rest);
 }
 
-static void read_threads(struct header *header, struct span rest, struct value *topology)
+static void read_threads(struct header_text *header, struct span rest, struct value *topology)
 {
 	add_text(header, array(header, topology, "threads"), NULL, rest);
 }
 
-static void read_cpu(struct header *header, struct span rest, struct value *cpu)
+static void read_cpu(struct header_text *header, struct span rest, struct value *cpu)
 {
 	struct value *topology = feature(header, "cpu_topology");
 
-	if (starts_with(rest, "Die ID {:d}, ") &&
-	    scan(&rest, "Die ID {n:d}, ", header->arena, array(header, topology, "die_ids")))
-		array(header, topology, "die_ids")->last->key = NULL;
+	if (starts_with(rest, "Die ID {:d}, "))
+		scan_element(&rest, "Die ID {n:d}, ", header->arena,
+			     array(header, topology, "die_ids"));
 	scan(&rest, "Socket ID {socket_id:d}", header->arena, cpu);
 }
 
-static void read_node_cpus(struct header *header, struct span rest, struct value *numa)
+static void read_node_cpus(struct header_text *header, struct span rest, struct value *numa)
 {
 	struct value *node = last_element(header, numa, "nodes");
 
@@ -169,7 +164,7 @@ static size_t count_members(const struct value *event, struct span list)
  * perf names the members, and those names may fit at several places. It prints no name for a
  * group that has the usual one.
  */
-static void read_group(struct header *header, struct span rest, struct value *group)
+static void read_group(struct header_text *header, struct span rest, struct value *group)
 {
 	struct value *name = value_member(group, "name");
 	uint64_t index = 0, first = 0, found = 0;
@@ -194,7 +189,7 @@ static void read_group(struct header *header, struct span rest, struct value *gr
 	}
 }
 
-static void read_cache(struct header *header, struct span rest, struct value *cache)
+static void read_cache(struct header_text *header, struct span rest, struct value *cache)
 {
 	struct value *type = value_member(cache, "type");
 
@@ -207,19 +202,8 @@ static void read_cache(struct header *header, struct span rest, struct value *ca
 		type->span.size--;
 }
 
-static bool take_time(struct span *text, uint64_t unit, uint64_t *nanoseconds)
-{
-	uint64_t seconds, fraction;
-
-	if (!scan_number(text, 10, &seconds) || !consume(text, ".") ||
-	    !scan_number(text, 10, &fraction))
-		return false;
-	*nanoseconds = seconds * NANOSECONDS + fraction * unit;
-	return true;
-}
-
 /* A 32-bit perf prints the seconds as a long, which may have overflowed. */
-static void set_odd_time(struct header *header, struct span text, struct value *into,
+static void set_odd_time(struct header_text *header, struct span text, struct value *into,
 			 const char *key)
 {
 	if (starts_with(text, "-{:d}."))
@@ -228,40 +212,40 @@ static void set_odd_time(struct header *header, struct span text, struct value *
 		set_unreadable(header->arena, into, key, text);
 }
 
-static void take_microseconds(struct header *header, struct span *text, struct value *into,
+static void take_microseconds(struct header_text *header, struct span *text, struct value *into,
 			      const char *key)
 {
 	uint64_t time;
 
-	if (take_time(text, 1000, &time))
+	if (scan_time(text, 1000, &time))
 		set_range(header->arena, into, key, time, time + MIN(999, UINT64_MAX - time));
 	else
 		set_odd_time(header, *text, into, key);
 }
 
-static void read_first_time(struct header *header, struct span rest, struct value *into)
+static void read_first_time(struct header_text *header, struct span rest, struct value *into)
 {
 	take_microseconds(header, &rest, into, "first_sample_time");
 }
 
-static void read_last_time(struct header *header, struct span rest, struct value *into)
+static void read_last_time(struct header_text *header, struct span rest, struct value *into)
 {
 	take_microseconds(header, &rest, into, "last_sample_time");
 }
 
-static void read_reference_time(struct header *header, struct span rest, struct value *into)
+static void read_reference_time(struct header_text *header, struct span rest, struct value *into)
 {
 	uint64_t time;
 
 	take_microseconds(header, &rest, into, "wall_clock_ns");
-	if (consume(&rest, "{:s} (TOD) = ") && take_time(&rest, 1, &time))
+	if (consume(&rest, "{:s} (TOD) = ") && scan_time(&rest, 1, &time))
 		set_number(header->arena, into, "clockid_time_ns", time);
 	else
 		set_odd_time(header, rest, into, "clockid_time_ns");
 }
 
 /* perf prints 1000 times the value, modulo 2^64. That keeps all but its top three bits. */
-static void read_frequency(struct header *header, struct span rest, struct value *into)
+static void read_frequency(struct header_text *header, struct span rest, struct value *into)
 {
 	const uint64_t inverse_of_125 = UINT64_C(0x1cac083126e978d5), mask = low_bits(61);
 	uint64_t product;
@@ -270,7 +254,7 @@ static void read_frequency(struct header *header, struct span rest, struct value
 		set_bits(header->arena, into, "value", product / 8 * inverse_of_125 & mask, mask);
 }
 
-static bool take_blocks(struct header *header, struct span list, struct value *blocks)
+static bool take_blocks(struct header_text *header, struct span list, struct value *blocks)
 {
 	uint64_t first, last;
 
@@ -290,7 +274,7 @@ static bool take_blocks(struct header *header, struct span list, struct value *b
 	return true;
 }
 
-static void read_blocks(struct header *header, struct span rest, struct value *node)
+static void read_blocks(struct header_text *header, struct span rest, struct value *node)
 {
 	if (rest.size >= BLOCK_LIST_ROOM ||
 	    !take_blocks(header, rest, array(header, node, "blocks")))
@@ -298,7 +282,7 @@ static void read_blocks(struct header *header, struct span rest, struct value *n
 }
 
 /* "Unknown" is any type but Zstd, and the only other that is defined is 0, for none. */
-static void read_compression(struct header *header, struct span rest, struct value *into)
+static void read_compression(struct header_text *header, struct span rest, struct value *into)
 {
 	if (starts_with(rest, "Zstd"))
 		set_number(header->arena, into, "type", COMPRESSION_ZSTD);
@@ -307,7 +291,7 @@ static void read_compression(struct header *header, struct span rest, struct val
 	scan(&rest, "{:s}, level = {level:d}, ratio = {ratio:d}", header->arena, into);
 }
 
-static void read_domain(struct header *header, struct span rest, struct value *info)
+static void read_domain(struct header_text *header, struct span rest, struct value *info)
 {
 	static const char *const details[] = {
 		"name      : {name:s}",
@@ -324,7 +308,7 @@ static void read_domain(struct header *header, struct span rest, struct value *i
 }
 
 /* The first row that matches has the line. With an array, the line is a new element of it. */
-static const struct row {
+static const struct header_row {
 	const char *template, *feature, *array;
 	finisher *finish;
 } rows[] = {
@@ -400,7 +384,8 @@ bool header_misses(struct span text, const char *name)
 }
 
 /* A PMU of PMU_CAPS may be called "cpu" too, and then its line looks the same. */
-static bool row_applies(const struct header *header, const struct row *row, struct span line)
+static bool row_applies(const struct header_text *header, const struct header_row *row,
+			struct span line)
 {
 	if (!starts_with(line, row->template))
 		return false;
@@ -409,12 +394,12 @@ static bool row_applies(const struct header *header, const struct row *row, stru
 		 header_misses(header->output, row->feature));
 }
 
-static void read_line(struct header *header, struct span line)
+static void read_line(struct header_text *header, struct span line)
 {
 	/* What printf makes of a string that perf never managed to read. */
 	if (starts_with(line, "{:s} : (null)$"))
 		return;
-	for (const struct row *row = rows; row < rows + ARRAY_SIZE(rows); row++) {
+	for (const struct header_row *row = rows; row < rows + ARRAY_SIZE(rows); row++) {
 		struct value *into;
 
 		if (!row_applies(header, row, line))
@@ -433,7 +418,7 @@ static void read_line(struct header *header, struct span line)
  * These print nothing when they are empty, but then they are not among the missing.
  * Of a pipe stream perf gives no such list, so there silence tells nothing.
  */
-static void add_silent_features(struct header *header)
+static void add_silent_features(struct header_text *header)
 {
 	static const char *const names[] = { "numa_topology", "group_desc", "pmu_caps" };
 	struct span missing;
@@ -453,15 +438,13 @@ static void add_silent_features(struct header *header)
 
 void parse_header(struct span text, const struct value *vocabulary, struct listing *features)
 {
-	struct header header = { text, vocabulary, features, &features->arena, 0 };
+	struct header_text header = { text, vocabulary, features, &features->arena, 0 };
 
 	if (text.size && text.bytes[text.size - 1] == '\n')
 		text.size--;
 	consume(&text, "#");
 	/* A newline that no "#" follows is part of a string. */
-	while (text.size) {
-		struct span line = next_piece(&text, "\n#");
-
+	for_each_piece(line, text, "\n#") {
 		if (consume(&line, " "))
 			read_line(&header, line);
 	}

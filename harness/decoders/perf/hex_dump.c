@@ -137,7 +137,7 @@ static struct value *expand_cpus(struct span text, struct arena *arena)
 static void fill_mask(struct value *mask, const struct value *cpus, size_t count, unsigned width,
 		      struct arena *arena)
 {
-	uint64_t *words = xcalloc(UINT16_MAX + 1, sizeof(*words));
+	AUTO_FREE uint64_t *words = xcalloc(UINT16_MAX + 1, sizeof(*words));
 
 	for_each_value(cpu, cpus) {
 		if (cpu->number != UINT16_MAX) {
@@ -147,7 +147,6 @@ static void fill_mask(struct value *mask, const struct value *cpus, size_t count
 	}
 	for (size_t i = 0; i < count; i++)
 		value_add_number(arena, mask, NULL, words[i]);
-	free(words);
 }
 
 /* perf prints the CPUs in one way, whatever form they came in. The bytes give form and length. */

@@ -4,7 +4,6 @@
 #include "generators/base/staging.h"
 #include "generators/format/item.h"
 #include "generators/reader.h"
-#include "harness/decoders/perf/perf.h"
 #include "harness/decoders/perf/tool.h"
 
 #define COPY_NAME "injected.data"
@@ -99,9 +98,9 @@ static bool read_in_header_order(const struct line *line, enum byte_order order)
 /* Returns false if the copy's tracing data was left in the other order, and no value shows it. */
 static bool take_lines(const struct task *task, struct reader *reader, bool unordered)
 {
-	char *input = xasprintf("%s/perf.data", task->directory);
+	AUTO_FREE char *input = xasprintf("%s/perf.data", task->directory);
 	enum byte_order order = reader_encoding(reader).order;
-	struct buffer stack = { 0 }, payload = { 0 };
+	SCOPED(buffer) stack = { 0 }, payload = { 0 };
 	struct orders original;
 	bool reordered = find_orders(input, &original) && original.file != order;
 	bool mixed = false, misread = false;
@@ -118,9 +117,6 @@ static bool take_lines(const struct task *task, struct reader *reader, bool unor
 		    value_has_kind(line->value, "feature"))
 			task->take_line(task->context, line->value);
 	}
-	buffer_release(&payload);
-	buffer_release(&stack);
-	free(input);
 	return !mixed || misread;
 }
 
@@ -151,13 +147,11 @@ static void list_copy(const struct session *session, const char *path)
 
 static bool copy_and_list(const struct session *session)
 {
-	char *path = xasprintf("%s/" COPY_NAME, session->task->directory);
+	AUTO_REMOVE char *path = xasprintf("%s/" COPY_NAME, session->task->directory);
 	bool ok = perf_run(session, "inject -f -i ./perf.data -o ./" COPY_NAME, NULL, NULL, NULL);
 
 	if (ok && perf_finished(session))
 		list_copy(session, path);
-	remove_tree(path);
-	free(path);
 	return ok;
 }
 
@@ -169,19 +163,16 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 
 static bool kept_probe_feature(const struct listing *lines)
 {
-	for (size_t i = 0; i < lines->count; i++) {
-		const char *text = value_string_of(lines->lines[i], "value");
-
-		if (text && !strcmp(text, "probe"))
+	for (size_t i = 0; i < lines->count; i++)
+		if (value_has_text(lines->lines[i], "value", "probe"))
 			return true;
-	}
 	return false;
 }
 
 static bool open_inject(struct decoder *decoder, struct error *error)
 {
-	struct selection excluded = { 0 };
-	struct probe probe;
+	SCOPED(selection) excluded = { 0 };
+	SCOPED_BY(probe_end) struct probe probe = { 0 };
 	bool ok;
 
 	if (decoder->options->variant)
@@ -192,19 +183,16 @@ static bool open_inject(struct decoder *decoder, struct error *error)
 	     copy_and_list(&probe.session) && probe_require(&probe, "inject") &&
 	     selection_add(&excluded, rewritten, error) &&
 	     (kept_probe_feature(&probe.lines) || selection_add(&excluded, "feature", error));
-	for (size_t i = 0; ok && i < key_count(); i++)
-		if (key_is_field(key_at(i)) && !selection_of(&excluded, key_at(i)))
-			selection_mark(&decoder->shows, key_at(i), SELECTED);
-	probe_end(&probe);
-	selection_release(&excluded);
+	for_each_field(field)
+		if (!selection_of(&excluded, field))
+			selection_mark(&decoder->shows, field, SELECTED);
 	return ok;
 }
 
 const struct decoder_type perf_inject_decoder = {
 	.name = "perf-inject",
-	.summary = "perf inject as a writer: its copy must keep the file's values",
 	.takes_perf = true,
-	.twins_differ_in = PERF_HEX_DUMP_LINES,
+	.hex_dump_lines = PERF_HEX_DUMP_LINES,
 	.read_back = "--no-pager script -D --header -F brstack -f -i ./" COPY_NAME,
 	.open = open_inject,
 	.decode = decode,

@@ -1,11 +1,11 @@
 /* Chooses the routes that a task needs, and takes them. */
-#include "harness/decoders/perf/perf.h"
 
 #include <stdlib.h>
 
 #include "harness/decoders/perf/abilities.h"
 #include "harness/decoders/perf/fields.h"
 #include "harness/decoders/perf/routes.h"
+#include "harness/decoders/perf/tool.h"
 #include "harness/decoders/scan.h"
 
 enum {
@@ -18,29 +18,23 @@ enum {
 /* A fault in one feature should not fail the cases of all the others. */
 static bool is_other_feature(const struct key *key, const struct selection *focus)
 {
-	while (key->parent && key->parent->parent != key_root())
-		key = key->parent;
-	return focus && key->parent && !strcmp(key->parent->name, "feature") &&
-	       !selection_of(focus, key);
+	key = key_line(key);
+	return focus && key->parent == key_find("feature") && !selection_of(focus, key);
 }
 
 /* `focus` may be NULL. */
 static void add_selection(struct selection *sum, const struct selection *more,
 			  const struct selection *focus)
 {
-	for (size_t i = 0; i < key_count(); i++) {
-		const struct key *key = key_at(i);
-
-		if (key_is_field(key) && selection_of(more, key) && !is_other_feature(key, focus))
-			selection_mark(sum, key, selection_of(more, key));
-	}
+	for_each_selected(field, more)
+		if (!is_other_feature(field, focus))
+			selection_mark(sum, field, selection_of(more, field));
 }
 
 static bool overlap(const struct selection *a, const struct selection *b)
 {
-	for (size_t i = 0; i < key_count(); i++)
-		if (key_is_field(key_at(i)) && selection_of(a, key_at(i)) &&
-		    selection_of(b, key_at(i)))
+	for_each_selected(field, a)
+		if (selection_of(b, field))
 			return true;
 	return false;
 }
@@ -95,31 +89,27 @@ static void hand_over(const struct task *task, const struct listing *lines)
 
 static bool decode_features(const struct session *session, const struct abilities *abilities)
 {
-	struct listing features = { 0 };
-	struct buffer text = { 0 };
+	SCOPED(listing) features = { 0 };
+	SCOPED(buffer) text = { 0 };
 	bool ok = run_header(session, &text);
 
 	if (ok && perf_finished(session)) {
 		parse_header(span_of_buffer(&text), abilities->vocabulary, &features);
 		hand_over(session->task, &features);
 	}
-	listing_release(&features);
-	buffer_release(&text);
 	return ok;
 }
 
 static bool decode_build_ids(const struct session *session)
 {
-	struct listing features = { 0 };
-	struct buffer text = { 0 };
+	SCOPED(listing) features = { 0 };
+	SCOPED(buffer) text = { 0 };
 	bool ok = run_buildid_list(session, &text);
 
 	if (ok && perf_finished(session)) {
 		parse_buildid_list(span_of_buffer(&text), &features);
 		hand_over(session->task, &features);
 	}
-	listing_release(&features);
-	buffer_release(&text);
 	return ok;
 }
 
@@ -148,7 +138,7 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 	const struct session session = { decoder, task, status, error };
 	const struct abilities *abilities = decoder->state;
 	unsigned routes = choose_routes(decoder, task->focus);
-	struct listing attrs = { 0 };
+	SCOPED(listing) attrs = { 0 };
 	bool ok;
 
 	*status = (struct decoder_status){ .kind = DECODER_FINISHED };
@@ -164,30 +154,25 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 		ok = decode_build_ids(&session);
 	if (ok && perf_finished(&session) && (routes & 1U << ROUTE_AUX_INDEX))
 		ok = run_aux_decoder(&session);
-	listing_release(&attrs);
 	return ok;
 }
 
 /* The Python that perf links to must find its own library, and must write nothing into it. */
 static void set_python_environment(struct decoder *decoder)
 {
-	char *sysroot =
+	AUTO_FREE char *sysroot =
 		decoder->options->sysroot ? realpath(decoder->options->sysroot, NULL) : NULL;
-	char *setting = sysroot ? xasprintf("PYTHONHOME=%s/usr", sysroot) : NULL;
 
 	words_add(&decoder->environment, "PYTHONDONTWRITEBYTECODE=1");
-	if (setting)
-		words_add(&decoder->environment, setting);
-	free(setting);
-	free(sysroot);
+	if (sysroot)
+		words_take(&decoder->environment, xasprintf("PYTHONHOME=%s/usr", sysroot));
 }
 
 static bool open_perf(struct decoder *decoder, struct error *error)
 {
 	const char *variant = decoder->options->variant;
-	struct abilities *abilities = xcalloc(1, sizeof(*abilities));
+	struct abilities *abilities = decoder->state;
 
-	decoder->state = abilities;
 	set_python_environment(decoder);
 	if (variant && strcmp(variant, "text") != 0)
 		return fail(error, EX_USAGE, "perf has no variant but \"text\"");
@@ -205,16 +190,14 @@ static bool open_perf(struct decoder *decoder, struct error *error)
 
 static void close_perf(struct decoder *decoder)
 {
-	if (decoder->state)
-		abilities_release(decoder->state);
-	free(decoder->state);
+	abilities_release(decoder->state);
 }
 
 const struct decoder_type perf_decoder = {
 	.name = "perf",
-	.summary = "perf script, evlist and report; perf:text does without the plug-in",
 	.takes_perf = true,
-	.twins_differ_in = PERF_HEX_DUMP_LINES,
+	.hex_dump_lines = PERF_HEX_DUMP_LINES,
+	.state_size = sizeof(struct abilities),
 	.open = open_perf,
 	.plan = plan,
 	.decode = decode,

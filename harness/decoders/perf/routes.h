@@ -82,8 +82,6 @@ void assign_counters(struct arena *arena, struct value *branches, const struct v
 
 /* dlfilter.c: `perf script --dlfilter`, with our plug-in */
 
-/* What follows the marker. NULL if it is no JSON object. */
-struct value *parse_plugin_line(struct span text, struct arena *arena);
 /* Adds what the plug-in saw of a sample to what the dump showed. `view` may be NULL. */
 void merge_plugin_sample(struct arena *arena, struct value *sample, struct value *view);
 /* Fills the gaps in the one attr that the plug-in can have meant. */
@@ -109,10 +107,10 @@ struct script_findings {
 	char fault[256];    /* the text that made no sense, printable; empty if there was none */
 };
 
-struct script *script_new(const struct script_setup *setup);
+struct script_reader *script_new(const struct script_setup *setup);
 /* A text_handler. It stops at a fault, or when take_line() says so. */
 bool script_take(void *script, struct span line);
 /* Hands over what is pending, unless perf broke off, and frees the reader. */
-void script_end(struct script *script, bool complete, struct script_findings *findings);
+void script_end(struct script_reader *script, bool complete, struct script_findings *findings);
 
 #endif

@@ -8,12 +8,11 @@
 
 bool run_evlist(const struct session *session, struct listing *attrs)
 {
-	struct buffer output = { 0 };
+	SCOPED(buffer) output = { 0 };
 	bool ok = perf_capture(session, "evlist -v" INPUT, &output);
 
 	for (struct span text = span_of_buffer(&output); ok && text.size;)
 		parse_evlist_line(next_piece(&text, "\n"), attrs);
-	buffer_release(&output);
 	return ok;
 }
 
@@ -39,11 +38,9 @@ bool run_buildid_list(const struct session *session, struct buffer *text)
 /* Only when it decodes AUX data, and does not dump, does perf follow the index to that data. */
 bool run_aux_decoder(const struct session *session)
 {
-	struct buffer text = { 0 };
-	bool ok = perf_capture(session, "script -G -F brstack --itrace=e" CONFINED INPUT, &text);
+	SCOPED(buffer) text = { 0 };
 
-	buffer_release(&text);
-	return ok;
+	return perf_capture(session, "script -G -F brstack --itrace=e" CONFINED INPUT, &text);
 }
 
 static bool wants_counters(unsigned routes, const struct listing *attrs)
@@ -80,7 +77,7 @@ static bool read_dump(const struct session *session, const char *command, const 
 {
 	struct task task = *session->task;
 	struct session watched = *session;
-	struct script *script;
+	struct script_reader *script;
 	bool ok;
 
 	watched.task = &task;
@@ -101,8 +98,7 @@ static bool read_dump(const struct session *session, const char *command, const 
 static bool dump_records(const struct session *session, const struct abilities *abilities,
 			 unsigned routes, struct listing *attrs, struct script_findings *findings)
 {
-	struct buffer command = { 0 };
-	bool ok;
+	SCOPED(buffer) command = { 0 };
 
 	buffer_add_string(&command, "script -D -G" CONFINED INPUT);
 	add_columns(&command, abilities, routes, attrs);
@@ -118,13 +114,11 @@ static bool dump_records(const struct session *session, const struct abilities *
 		buffer_add_string(&command, " --show-round-events");
 	if (abilities->plugin)
 		buffer_add_string(&command, " --dlfilter");
-	ok = read_dump(session, buffer_string(&command), abilities->plugin,
-		       (struct script_setup){ .attrs = attrs,
-					      .not_taken = abilities->not_taken,
-					      .hex = routes & 1U << ROUTE_HEX_DUMP },
-		       findings);
-	buffer_release(&command);
-	return ok;
+	return read_dump(session, buffer_string(&command), abilities->plugin,
+			 (struct script_setup){ .attrs = attrs,
+						.not_taken = abilities->not_taken,
+						.hex = routes & 1U << ROUTE_HEX_DUMP },
+			 findings);
 }
 
 bool run_script(const struct session *session, const struct abilities *abilities, unsigned routes,

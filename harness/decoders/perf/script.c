@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "generators/base/text.h"
+#include "generators/listing/parse.h"
 #include "harness/decoders/perf/hex_dump.h"
 #include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/perf/routes.h"
@@ -28,7 +29,7 @@ struct pending {
 	struct pending *next;
 };
 
-struct script {
+struct script_reader {
 	struct script_setup setup;
 	struct script_findings findings;
 	bool stopped;
@@ -49,24 +50,23 @@ struct script {
 	struct pending *delivered; /* the sample that -F columns are about; may be NULL */
 };
 
-struct script *script_new(const struct script_setup *setup)
+struct script_reader *script_new(const struct script_setup *setup)
 {
-	struct script *script = xcalloc(1, sizeof(*script));
+	struct script_reader *script = xcalloc(1, sizeof(*script));
 
 	script->setup = *setup;
 	return script;
 }
 
-static void note_fault(struct script *script, struct span text)
+static void note_fault(struct script_reader *script, struct span text)
 {
-	char *excerpt = printable_excerpt(text, 60);
+	AUTO_FREE char *excerpt = printable_excerpt(text, 60);
 
 	snprintf(script->findings.fault, sizeof(script->findings.fault), "%s", excerpt);
-	free(excerpt);
 	script->stopped = true;
 }
 
-static void emit(struct script *script, const struct value *line)
+static void emit(struct script_reader *script, const struct value *line)
 {
 	script->findings.lines = true;
 	/* What follows records that perf skipped would be taken for those records. */
@@ -78,7 +78,7 @@ static void emit(struct script *script, const struct value *line)
  * perf prints whichever of cpu and time the events have, unlabelled. Only that one is judged.
  * In a pipe stream it may have chosen the columns when it knew only the first event.
  */
-static void read_stamp(const struct script *script, struct span stamp, struct arena *arena,
+static void read_stamp(const struct script_reader *script, struct span stamp, struct arena *arena,
 		       struct value *into)
 {
 	if (scan(&stamp, "{cpu:d} {time:d} {:x} $", arena, into))
@@ -129,7 +129,7 @@ static void merge_branches(struct pending *sample, const struct script_setup *se
 	if (setup->plugin)
 		for_each_value(branch,
 			       value_member(setup->not_taken ? sample->view : line, "branches"))
-			take_member(branch, "reserved");
+			value_remove(branch, "reserved");
 	merge_plugin_sample(arena, line, sample->view);
 	if (sample->brstack)
 		overlay(arena, line, sample->brstack);
@@ -160,7 +160,7 @@ static void free_pending(struct pending *sample)
 	free(sample);
 }
 
-static void release_first(struct script *script)
+static void release_first(struct script_reader *script)
 {
 	struct pending *sample = script->first;
 
@@ -177,12 +177,12 @@ static void release_first(struct script *script)
 	script->spare = sample;
 }
 
-static bool is_waiting(const struct script *script, const struct pending *sample)
+static bool is_waiting(const struct script_reader *script, const struct pending *sample)
 {
 	return script->setup.plugin && sample->dumped.deferred && !sample->view;
 }
 
-static void begin_sample(struct script *script, struct span stamp, struct span title)
+static void begin_sample(struct script_reader *script, struct span stamp, struct span title)
 {
 	struct pending *sample = script->spare ? script->spare : xcalloc(1, sizeof(*sample));
 
@@ -204,7 +204,7 @@ static void begin_sample(struct script *script, struct span stamp, struct span t
 			       sample->dumped.line);
 }
 
-static void end_record(struct script *script)
+static void end_record(struct script_reader *script)
 {
 	struct span stamp = span_of_buffer(&script->stamp), text = span_of_buffer(&script->text);
 	const char *kind = dumped_kind(script->type);
@@ -233,7 +233,7 @@ static void end_record(struct script *script)
 	emit(script, line);
 }
 
-static void end_event(struct script *script, bool last)
+static void end_event(struct script_reader *script, bool last)
 {
 	if (script->state == IN_RECORD)
 		end_record(script);
@@ -254,7 +254,7 @@ static bool same_number(const struct value *dumped, const struct value *view, co
 }
 
 /* perf delivers a sample at once, or when the deferred callchain of its thread has come. */
-static struct pending *sample_of_view(const struct script *script, const struct value *view)
+static struct pending *sample_of_view(const struct script_reader *script, const struct value *view)
 {
 	if (script->state == IN_SAMPLE && !script->last->view && !script->last->dumped.deferred)
 		return script->last;
@@ -266,12 +266,12 @@ static struct pending *sample_of_view(const struct script *script, const struct 
 	return NULL;
 }
 
-static void take_plugin_line(struct script *script, struct span text)
+static void take_plugin_line(struct script_reader *script, struct span text)
 {
 	struct value *view;
 
 	arena_reset(&script->arena);
-	view = parse_plugin_line(text, &script->arena);
+	view = parse_object(text, &script->arena, &(struct error){ 0 });
 	if (!view) {
 		note_fault(script, text);
 	} else if (value_has_kind(view, "attr")) {
@@ -285,7 +285,7 @@ static void take_plugin_line(struct script *script, struct span text)
 }
 
 /* A sample with read values is printed once for each counter. The first will do. */
-static void take_brstack(struct script *script, struct span line)
+static void take_brstack(struct script_reader *script, struct span line)
 {
 	struct pending *sample = script->delivered;
 
@@ -298,7 +298,7 @@ static void take_brstack(struct script *script, struct span line)
 }
 
 /* "[cpu] [time] offset [size]: PERF_RECORD_NAME...". The hex dump's lines start with a dot. */
-static void look_for_title(struct script *script, struct span line)
+static void look_for_title(struct script_reader *script, struct span line)
 {
 	struct span stamp;
 
@@ -327,7 +327,7 @@ static bool is_heading(struct span line, uint64_t *type)
 	       scan_number(&line, 10, type) && !line.size;
 }
 
-static void take_detail(struct script *script, struct span line)
+static void take_detail(struct script_reader *script, struct span line)
 {
 	struct pending *sample = script->delivered;
 
@@ -348,7 +348,7 @@ static void take_detail(struct script *script, struct span line)
 
 bool script_take(void *context, struct span line)
 {
-	struct script *script = context;
+	struct script_reader *script = context;
 	uint64_t type;
 
 	if (is_heading(line, &type)) {
@@ -368,7 +368,7 @@ bool script_take(void *context, struct span line)
 	return !script->stopped;
 }
 
-void script_end(struct script *script, bool complete, struct script_findings *findings)
+void script_end(struct script_reader *script, bool complete, struct script_findings *findings)
 {
 	script->stopped |= !complete;
 	if (script->stopped)

@@ -59,13 +59,11 @@ bool perf_run(const struct session *session, const char *arguments, const char *
 {
 	struct failure_watch watch = { .task = session->task };
 	struct task task = *session->task;
-	struct words words = { 0 };
-	char *copy = xstrdup(arguments), *rest = copy;
+	SCOPED(words) words = { 0 };
 	bool ok;
 
 	words_add(&words, "--no-pager");
-	while (rest)
-		words_add(&words, strsep(&rest, " "));
+	words_add_pieces(&words, arguments, " ");
 	if (last)
 		words_add(&words, last);
 	task.take_error = watch_for_failure;
@@ -74,8 +72,6 @@ bool perf_run(const struct session *session, const char *arguments, const char *
 			      session->status, session->error);
 	if (ok && perf_finished(session) && watch.failed)
 		session->status->kind = DECODER_REFUSED;
-	words_release(&words);
-	free(copy);
 	return ok;
 }
 
@@ -100,12 +96,11 @@ bool perf_capture(const struct session *session, const char *arguments, struct b
 
 void withdraw_kind(const struct task *task, const char *kind)
 {
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 	struct value *line = value_new_line(&arena, "unseen");
 
 	value_add_string(&arena, line, "of", kind);
 	task->take_line(task->context, line);
-	arena_release(&arena);
 }
 
 void withdraw_records(const struct task *task)
@@ -117,28 +112,23 @@ void withdraw_records(const struct task *task)
 
 bool holds_directory(const struct task *task)
 {
-	char *path = xasprintf("%s/perf.data", task->directory);
+	AUTO_FREE char *path = xasprintf("%s/perf.data", task->directory);
 	struct stat status;
-	bool directory = !stat(path, &status) && S_ISDIR(status.st_mode);
 
-	free(path);
-	return directory;
+	return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
 bool holds_stream(const struct task *task)
 {
-	char *path = xasprintf("%s/perf.data", task->directory);
+	AUTO_FREE char *path = xasprintf("%s/perf.data", task->directory);
 	struct header header;
 	struct error error;
-	struct input input;
+	SCOPED_BY(input_close) struct input input = { 0 };
 	struct span bytes;
-	bool stream = input_open(&input, path, &error) &&
-		      input_peek(&input, FILE_HEADER_SIZE, &bytes, &error) &&
-		      header_parse(&header, bytes, &error) && header.size == PIPE_HEADER_SIZE;
 
-	input_close(&input);
-	free(path);
-	return stream;
+	return input_open(&input, path, &error) &&
+	       input_peek(&input, FILE_HEADER_SIZE, &bytes, &error) &&
+	       header_parse(&header, bytes, &error) && header.size == PIPE_HEADER_SIZE;
 }
 
 static bool keep_line(void *lines, const struct value *line)
@@ -167,19 +157,17 @@ bool probe_begin(struct probe *probe, const struct decoder *decoder, struct erro
 
 bool probe_write(struct probe *probe, const char *text)
 {
-	char *path = xasprintf("%s/perf.data", probe->directory);
+	AUTO_FREE char *path = xasprintf("%s/perf.data", probe->directory);
 	const struct encoding *native = &probe->session.decoder->program.target->encoding;
 	struct generation generation = { .path = path,
 					 .order = native->order,
 					 .word = native->word };
-	struct listing listing = { 0 };
+	SCOPED(listing) listing = { 0 };
 	bool ok = parse_lines_of_text(span_of_string(text), "the probe for perf", listing_keep,
 				      &listing, probe->session.error) &&
 		  generate(&listing, &generation, probe->session.error);
 
 	listing_release(&probe->lines);
-	listing_release(&listing);
-	free(path);
 	return ok;
 }
 
@@ -193,9 +181,7 @@ bool probe_require(const struct probe *probe, const char *command)
 
 void probe_end(struct probe *probe)
 {
-	if (probe->directory)
-		remove_tree(probe->directory);
-	free(probe->directory);
+	remove_and_free(&probe->directory);
 	listing_release(&probe->lines);
 }
 
@@ -215,15 +201,21 @@ static bool read_version(struct decoder *decoder, const struct probe *probe, str
 	return true;
 }
 
+void name_as_perf(struct decoder *decoder)
+{
+	decoder->tool_name = "perf";
+	decoder->tool_variable = "PERF";
+}
+
 bool perf_find(struct decoder *decoder, struct error *error)
 {
 	const struct decoder_options *options = decoder->options;
 	char *const *command = options->command;
 	const char *name = command && command[0] ? command[0] : options->perf;
-	struct buffer text = { 0 };
-	struct probe probe;
-	bool ok;
+	SCOPED(buffer) text = { 0 };
+	SCOPED_BY(probe_end) struct probe probe = { 0 };
 
+	name_as_perf(decoder);
 	if (options->perf && name != options->perf)
 		return fail(error, EX_USAGE,
 			    "--perf names the decoder, so a command after -- cannot name another");
@@ -235,12 +227,9 @@ bool perf_find(struct decoder *decoder, struct error *error)
 	if (!program_find(&decoder->program, name ? name : "perf", options->target,
 			  options->sysroot, error))
 		return false;
-	ok = probe_begin(&probe, decoder, error) &&
-	     perf_capture(&probe.session, "version", &text) &&
-	     read_version(decoder, &probe, span_of_buffer(&text));
-	if (ok && decoder->program.script)
-		ok = perf_ask_target(&probe, options->target, &decoder->program);
-	probe_end(&probe);
-	buffer_release(&text);
-	return ok;
+	return probe_begin(&probe, decoder, error) &&
+	       perf_capture(&probe.session, "version", &text) &&
+	       read_version(decoder, &probe, span_of_buffer(&text)) &&
+	       (!decoder->program.script ||
+		perf_ask_target(&probe, options->target, &decoder->program));
 }

@@ -18,20 +18,17 @@ static bool look_for_marker(void *loaded, struct span line)
 static bool try_plugin(const struct session *session, const struct target *target, bool *loaded)
 {
 	struct error unbuilt = { 0 };
-	char *plugin = find_target_file(target, PLUGIN_NAME, &unbuilt);
-	bool ok;
+	AUTO_FREE char *plugin = find_target_file(target, PLUGIN_NAME, &unbuilt);
 
 	*loaded = false;
-	ok = !plugin || perf_run(session, "script -F pid -f -i ./perf.data --dlfilter", plugin,
-				 look_for_marker, loaded);
-	free(plugin);
-	return ok;
+	return !plugin || perf_run(session, "script -F pid -f -i ./perf.data --dlfilter", plugin,
+				   look_for_marker, loaded);
 }
 
 /* perf begins a pipe stream with its magic number, in its own byte order. */
 static bool ask_order(struct probe *probe, enum byte_order *order)
 {
-	struct buffer stream = { 0 };
+	SCOPED(buffer) stream = { 0 };
 	bool ok = perf_capture(&probe->session, "inject -f -i ./perf.data -o -", &stream);
 
 	*order = target_host()->encoding.order;
@@ -39,7 +36,6 @@ static bool ask_order(struct probe *probe, enum byte_order *order)
 		*order = ORDER_LE;
 	else if (!strncmp(buffer_string(&stream), "2ELIFREP", 8))
 		*order = ORDER_BE;
-	buffer_release(&stream);
 	return ok;
 }
 

@@ -5,13 +5,13 @@
 #include "suite/programs/code.h"
 
 /* A line with a number, and then that many lines of one form. */
-struct section {
+struct profile_section {
 	const char *member, *template;
 };
 
-static const struct section ranges = { "ranges", "{from:x}-{to:x}:{count:d}$" };
-static const struct section addresses = { "addresses", "{from:x}:{count:d}$" };
-static const struct section edges = { "edges", "{from:x}->{to:x}:{count:d}$" };
+static const struct profile_section ranges = { "ranges", "{from:x}-{to:x}:{count:d}$" };
+static const struct profile_section addresses = { "addresses", "{from:x}:{count:d}$" };
+static const struct profile_section edges = { "edges", "{from:x}->{to:x}:{count:d}$" };
 
 /* Empty once nothing but blank lines is left. */
 static struct span next_line(struct span *text)
@@ -37,14 +37,14 @@ static bool parse_sum(struct translation *translation, struct span text, const c
 	return true;
 }
 
-static bool fail_short(struct translation *translation, const struct section *section)
+static bool fail_short(struct translation *translation, const struct profile_section *section)
 {
 	return translation_fail(translation, "the profile ends before the last of its",
 				span_of_string(section->member));
 }
 
 static bool parse_section(struct translation *translation, struct span *text,
-			  const struct section *section, uint64_t base, struct value *line)
+			  const struct profile_section *section, uint64_t base, struct value *line)
 {
 	struct value *sums = value_add(&translation->arena, line, section->member, VALUE_ARRAY);
 	struct span heading = next_line(text), rest = heading;

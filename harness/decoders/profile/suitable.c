@@ -10,9 +10,7 @@
 
 static bool maps_loops(const struct value *mapping)
 {
-	const char *filename = value_string_of(mapping, "filename");
-
-	return filename && !strcmp(filename, LOOPS_PATH) &&
+	return value_has_text(mapping, "filename", LOOPS_PATH) &&
 	       value_number_of(mapping, "misc") == MISC_USER &&
 	       value_number_of(mapping, "addr") == CODE_BASE &&
 	       value_number_of(mapping, "len") == CODE_MAP_SIZE &&
@@ -21,9 +19,7 @@ static bool maps_loops(const struct value *mapping)
 
 static bool is_named_loops(const struct value *comm)
 {
-	const char *name = value_string_of(comm, "comm");
-
-	return name && !strcmp(name, LOOPS_NAME) &&
+	return value_has_text(comm, "comm", LOOPS_NAME) &&
 	       value_number_of(comm, "tid") == value_number_of(comm, "pid");
 }
 

@@ -12,11 +12,6 @@
 #define OUTPUT "profile.txt"
 #define EDGES "sample.branches.from,sample.branches.to"
 
-enum {
-	LONGEST_VERSION = 40,
-	LEAST_SECONDS_TO_START = 10,
-};
-
 struct tool {
 	const char *usual_name;
 	char *const *arguments;
@@ -47,91 +42,45 @@ static const struct tool sample_merger = {
 	parse_sample_merger,
 };
 
-struct state {
-	const struct tool *tool;
-	bool perf_lacks_zstd;
-};
-
-static bool take_version(void *context, struct span line)
+/* llvm-profgen and perf2bolt parse perf's text, so their version includes that of the perf. */
+static bool add_perf(struct decoder *decoder, struct error *error)
 {
-	struct decoder *decoder = context;
+	SCOPED(provided_perf) perf = { 0 };
+	char *own = decoder->version;
 
-	if (!decoder->version && consume(&line, "{:s}LLVM version "))
-		decoder->version = printable_excerpt(line, LONGEST_VERSION);
+	if (!provide_perf(decoder, &perf, error))
+		return false;
+	decoder->version =
+		xasprintf("%s%swith perf %s", own ? own : "", own ? " " : "", perf.found.version);
+	*(bool *)decoder->state = perf.lacks_zstd;
+	free(own);
 	return true;
 }
 
-/* This also makes a tool that cannot start one setup error. sample_merger tells no version. */
-static bool ask_version(struct decoder *decoder, struct error *error)
+/* sample_merger tells no version, but to ask makes a tool that cannot start one setup error. */
+static bool open_tool(struct decoder *decoder, struct error *error)
 {
-	struct process process = {
-		.argv = (char *[]){ "--version", NULL },
-		.environment = decoder->options->environment,
-		.limits = decoder->options->limits,
-		.handler = take_version,
-		.context = decoder,
-	};
-	struct process_status ended;
+	const struct tool *tool = decoder->type->details;
 
-	process.limits.seconds = MAX(process.limits.seconds, LEAST_SECONDS_TO_START);
-	return program_run(&decoder->program, &process, &ended, error);
-}
-
-/* llvm-profgen and perf2bolt parse perf's text, so their version includes that of the perf. */
-static bool add_perf(struct decoder *decoder, struct state *state, struct error *error)
-{
-	struct provided_perf perf;
-	char *own = decoder->version;
-	bool ok = provide_perf(decoder, &perf, error);
-
-	if (ok) {
-		decoder->version =
-			xasprintf("%s%swith perf %s", own ? own : "", own ? " " : "", perf.version);
-		state->perf_lacks_zstd = perf.lacks_zstd;
-		free(own);
-	}
-	provided_perf_release(&perf);
-	return ok;
-}
-
-static bool open_tool(struct decoder *decoder, const struct tool *tool, struct error *error)
-{
-	struct state *state = decoder->state = xcalloc(1, sizeof(*state));
-
-	state->tool = tool;
-	return find_named_tool(decoder, tool->usual_name, error) && ask_version(decoder, error) &&
-	       (!decoder->type->takes_perf || add_perf(decoder, state, error)) &&
+	return find_named_tool(decoder, tool->usual_name, error) &&
+	       decoder_ask_version(decoder, "{:s}LLVM version ", error) &&
+	       (!decoder->type->takes_perf || add_perf(decoder, error)) &&
 	       selection_add(&decoder->shows, tool->shows, error);
-}
-
-static bool open_llvm_profgen(struct decoder *decoder, struct error *error)
-{
-	return open_tool(decoder, &llvm_profgen, error);
-}
-
-static bool open_perf2bolt(struct decoder *decoder, struct error *error)
-{
-	return open_tool(decoder, &perf2bolt, error);
 }
 
 static bool open_sample_merger(struct decoder *decoder, struct error *error)
 {
 	/* Its messages would start with the time of day, and two runs should give one report. */
 	words_add(&decoder->environment, "GLOG_log_prefix=0");
-	return open_tool(decoder, &sample_merger, error);
-}
-
-static void close_tool(struct decoder *decoder)
-{
-	free(decoder->state);
+	return open_tool(decoder, error);
 }
 
 static bool suits(const struct decoder *decoder, const struct loaded_case *loaded)
 {
-	const struct state *state = decoder->state;
+	const bool *perf_lacks_zstd = decoder->state;
 
 	return records_loops(loaded) &&
-	       !(state->perf_lacks_zstd && value_member(case_form(loaded), "compress"));
+	       !(*perf_lacks_zstd && value_member(case_form(loaded), "compress"));
 }
 
 static void add_jumps(struct arena *arena, struct value *line)
@@ -150,25 +99,22 @@ static bool translate_file(const struct tool *tool, const char *path, size_t siz
 			   struct translation *translation, struct error *error)
 {
 	struct value *line = value_new_line(&translation->arena, "profile");
-	struct input input;
+	SCOPED_BY(input_close) struct input input = { 0 };
 	struct span text;
-	bool ok;
 
-	if (!input_open(&input, path, error))
+	if (!input_open(&input, path, error) || !input_peek(&input, size, &text, error))
 		return false;
 	add_jumps(&translation->arena, line);
-	ok = input_peek(&input, size, &text, error);
-	if (ok && tool->parse(translation, text, line))
+	if (tool->parse(translation, text, line))
 		translation_emit(translation, line);
-	input_close(&input);
-	return ok;
+	return true;
 }
 
 static bool read_profile(const struct tool *tool, const struct task *task,
 			 struct decoder_status *status, struct error *error)
 {
 	struct translation translation = { .take_line = task->take_line, .context = task->context };
-	char *path = xasprintf("%s/" OUTPUT, task->directory);
+	AUTO_FREE char *path = xasprintf("%s/" OUTPUT, task->directory);
 	struct stat file;
 	bool ok = true;
 
@@ -181,14 +127,13 @@ static bool read_profile(const struct tool *tool, const struct task *task,
 		ok = translate_file(tool, path, (size_t)file.st_size, &translation, error);
 	conclude_translation(&translation, status);
 	arena_release(&translation.arena);
-	free(path);
 	return ok;
 }
 
 static bool decode(const struct decoder *decoder, const struct task *task,
 		   struct decoder_status *status, struct error *error)
 {
-	const struct tool *tool = ((const struct state *)decoder->state)->tool;
+	const struct tool *tool = decoder->type->details;
 
 	return decoder_run_tool(decoder, task, tool->arguments, NULL, NULL, status, error) &&
 	       (status->kind != DECODER_FINISHED || read_profile(tool, task, status, error));
@@ -196,32 +141,32 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 
 const struct decoder_type llvm_profgen_decoder = {
 	.name = "llvm-profgen",
-	.summary = "LLVM's llvm-profgen, named after --, on the profile cases",
 	.takes_perf = true,
-	.open = open_llvm_profgen,
+	.details = &llvm_profgen,
+	.open = open_tool,
 	.gives_sums = true,
 	.suits = suits,
 	.decode = decode,
-	.close = close_tool,
+	.state_size = sizeof(bool),
 };
 
 const struct decoder_type perf2bolt_decoder = {
 	.name = "perf2bolt",
-	.summary = "BOLT's perf2bolt, named after --, on the profile cases",
 	.takes_perf = true,
-	.open = open_perf2bolt,
+	.details = &perf2bolt,
+	.open = open_tool,
 	.gives_sums = true,
 	.suits = suits,
 	.decode = decode,
-	.close = close_tool,
+	.state_size = sizeof(bool),
 };
 
 const struct decoder_type sample_merger_decoder = {
 	.name = "sample-merger",
-	.summary = "AutoFDO's sample_merger, named after --, on the profile cases",
+	.details = &sample_merger,
 	.open = open_sample_merger,
 	.gives_sums = true,
 	.suits = suits,
 	.decode = decode,
-	.close = close_tool,
+	.state_size = sizeof(bool),
 };

@@ -7,11 +7,6 @@ enum {
 	PLAIN_BUILD_ID_SIZE = 20
 };
 
-#define RENAME(theirs, ours)                   \
-	{                                      \
-		.from = (theirs), .to = (ours) \
-	}
-
 static const struct rule rules[] = {
 	RENAME("sample_freq", "sample_period"),
 	RENAME("wakeup_watermark", "wakeup_events"),
@@ -106,7 +101,7 @@ static void ungroup_read(struct arena *arena, const struct value *header, struct
 			event = member;
 	if (value_number_of(value_member(event, "attr"), "read_format") & FORMAT_GROUP)
 		return;
-	for_each_value(member, value_first(take_member(read, "cntr")))
+	for_each_value(member, value_first(value_remove(read, "cntr")))
 		value_add_copy(arena, read, member->key, member);
 }
 

@@ -28,29 +28,25 @@ static const char shown_fields[] =
 	"feature.cpu_topology.cpus,feature.numa_topology,feature.pmu_mappings,feature.group_desc,"
 	"feature.hybrid_topology";
 
-static char plain_format[] = "perf";
-/* Without it, quipper merges the mappings that adjoin. */
-static char unmerged_format[] = "perf.no_combine";
-
-static void note_unknown_option(void *decoder, const char *line)
+static void note_unknown_option(void *must_merge, const char *line)
 {
 	if (strstr(line, "no_combine"))
-		((struct decoder *)decoder)->state = plain_format;
+		*(bool *)must_merge = true;
 }
 
-/* A version that lacks the option says so before it looks for its input. */
+/*
+ * Without no_combine, quipper merges the mappings that adjoin. A version that lacks the option says
+ * so before it looks for its input.
+ */
 static bool choose_format(struct decoder *decoder, struct error *error)
 {
-	const struct process process = {
-		.argv = (char *[]){ "-I", unmerged_format, "-i", "/dev/null", NULL },
-		.limits = decoder->options->limits,
+	const struct process question = {
+		.argv = (char *[]){ "-I", "perf.no_combine", "-i", "/dev/null", NULL },
 		.take_error = note_unknown_option,
-		.error_context = decoder,
+		.error_context = decoder->state,
 	};
-	struct process_status ended;
 
-	decoder->state = unmerged_format;
-	return program_run(&decoder->program, &process, &ended, error);
+	return decoder_ask(decoder, question, error);
 }
 
 static bool open_quipper(struct decoder *decoder, struct error *error)
@@ -62,19 +58,19 @@ static bool open_quipper(struct decoder *decoder, struct error *error)
 static bool decode(const struct decoder *decoder, const struct task *task,
 		   struct decoder_status *status, struct error *error)
 {
-	char *arguments[] = { "-I", decoder->state, "-O", "text", "-i", "perf.data", NULL };
+	char *format = *(const bool *)decoder->state ? "perf" : "perf.no_combine";
+	char *arguments[] = { "-I", format, "-O", "text", "-i", "perf.data", NULL };
+	SCOPED_BY(quipper_release)
 	struct quipper_parser parser = {
 		.translation = { .take_line = task->take_line, .context = task->context },
 	};
-	bool ok = decoder_run_tool(decoder, task, arguments, quipper_take_text, &parser, status,
-				   error);
 
-	if (ok && status->kind == DECODER_FINISHED)
+	if (!decoder_run_tool(decoder, task, arguments, quipper_take_text, &parser, status, error))
+		return false;
+	if (status->kind == DECODER_FINISHED)
 		quipper_finish(&parser);
-	if (ok)
-		conclude_translation(&parser.translation, status);
-	quipper_release(&parser);
-	return ok;
+	conclude_translation(&parser.translation, status);
+	return true;
 }
 
 /* quipper discards a mapping that perf has marked as incomplete, on purpose. */
@@ -93,7 +89,7 @@ static bool suits(const struct decoder *decoder, const struct loaded_case *loade
 
 const struct decoder_type quipper_decoder = {
 	.name = "quipper",
-	.summary = "quipper's perf_converter, named after --",
+	.state_size = sizeof(bool),
 	.open = open_quipper,
 	.suits = suits,
 	.isolates_header = true,
