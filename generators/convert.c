@@ -1,7 +1,5 @@
 #include "generators/convert.h"
 
-#include <stdlib.h>
-
 #include "generators/container/sink.h"
 #include "generators/container/source.h"
 

@@ -1,6 +1,5 @@
 #include "generators/base/output.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,7 +1,5 @@
 #include "generators/listing/names.h"
 
-#include <stdlib.h>
-
 #include "generators/base/suggest.h"
 #include "generators/base/text.h"
 

@@ -1,7 +1,6 @@
 #include "harness/cli/case_choice.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "generators/base/suggest.h"
 

@@ -1,7 +1,5 @@
 #include "harness/cli/case_source.h"
 
-#include <stdlib.h>
-
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/base/text.h"

@@ -1,6 +1,5 @@
 #include "generators/convert.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "generators/base/output.h"

@@ -6,7 +6,6 @@
 
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
-#include "generators/base/suggest.h"
 #include "generators/base/text.h"
 #include "harness/cli/shows.h"
 #include "suite/history/since.h"

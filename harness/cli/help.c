@@ -1,7 +1,5 @@
 #include "harness/cli/help.h"
 
-#include <stdlib.h>
-
 #include "generators/base/text.h"
 #include "harness/cli/terminal.h"
 

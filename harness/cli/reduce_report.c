@@ -1,6 +1,5 @@
 #include "harness/cli/reduce_report.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "generators/base/output.h"

@@ -1,8 +1,6 @@
 #include "harness/report/report.h"
 #include "generators/base/output.h"
 
-#include <stdlib.h>
-
 #include "harness/cli/command.h"
 #include "harness/cli/destination.h"
 #include "harness/report/comparison.h"

@@ -1,6 +1,3 @@
-#include <stdlib.h>
-
-#include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
 #include "harness/cli/case_choice.h"

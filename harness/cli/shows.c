@@ -1,7 +1,5 @@
 #include "harness/cli/shows.h"
 
-#include <stdlib.h>
-
 #include "generators/listing/parse.h"
 
 enum {

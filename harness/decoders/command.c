@@ -1,6 +1,5 @@
 /* The user's own command as a decoder. */
 #include <inttypes.h>
-#include <sha2.h>
 #include <stdlib.h>
 
 #include "generators/base/text.h"
@@ -8,7 +7,6 @@
 #include "harness/decoders/perf/tool.h"
 #include "harness/decoders/provide_perf.h"
 #include "harness/results/results.h"
-#include "harness/version.h"
 
 enum {
 	LONGEST_NAME = 60,

@@ -1,5 +1,4 @@
 /* Our own decoders: the reference, and the faulty ones, whose sources are in faulty/. */
-#include <stdlib.h>
 
 #include "generators/listing/names.h"
 #include "harness/decoders/decoder.h"

@@ -1,11 +1,8 @@
 #include "harness/decoders/provide_perf.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "generators/base/output.h"
 #include "generators/base/staging.h"
-#include "generators/base/text.h"
 #include "harness/decoders/perf/tool.h"
 
 static bool put_first_in_path(struct decoder *decoder, struct provided_perf *perf,

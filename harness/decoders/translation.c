@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "generators/base/text.h"
 #include "harness/decoders/scan.h"

@@ -1,8 +1,6 @@
 /* Tries each hypothesis on each value of a file, and keeps only which of them survive. */
 #include "harness/diagnose/evidence.h"
 
-#include <stdlib.h>
-
 #include "harness/diagnose/bit_map.h"
 #include "harness/diagnose/diagnose.h"
 #include "harness/diagnose/hypotheses.h"

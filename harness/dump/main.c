@@ -2,7 +2,6 @@
 #include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "generators/base/suggest.h"
 #include "generators/base/text.h"

@@ -1,7 +1,6 @@
 #include "harness/explain/annotate.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "generators/base/text.h"
 #include "generators/listing/print.h"

@@ -1,6 +1,5 @@
 #include "harness/explain/bits.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "generators/listing/print.h"

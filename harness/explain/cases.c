@@ -1,5 +1,4 @@
 /* Explains a case from its two twins, and a field through a case. */
-#include <stdlib.h>
 
 #include "generators/base/interrupt.h"
 #include "generators/base/staging.h"

@@ -1,5 +1,4 @@
 /* The ways of judging that hold a decoder to the values of the file: a listing, or its sums. */
-#include <stdlib.h>
 
 #include "generators/base/interrupt.h"
 #include "generators/base/output.h"

@@ -1,7 +1,5 @@
 #include "harness/judge/expected.h"
 
-#include <stdlib.h>
-
 #include "generators/format/keys.h"
 #include "harness/judge/any_order.h"
 

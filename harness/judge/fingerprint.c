@@ -1,7 +1,5 @@
 #include "harness/judge/fingerprint.h"
 
-#include <stdlib.h>
-
 struct hasher {
 	const bool *left_out;
 	uint64_t total;

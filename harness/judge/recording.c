@@ -1,6 +1,5 @@
 #include "harness/judge/recording.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "generators/base/output.h"

@@ -1,5 +1,4 @@
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "harness/cli/help.h"
 #include "harness/manual/manual.h"

@@ -1,8 +1,5 @@
 #include "harness/reduce/reproducer.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
 #include "generators/base/text.h"

@@ -2,7 +2,6 @@
 
 #include <fts.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "generators/base/input.h"
 #include "generators/base/text.h"

@@ -1,7 +1,5 @@
 #include "harness/report/brief.h"
 
-#include <stdlib.h>
-
 #include "generators/base/text.h"
 #include "harness/diagnose/causes.h"
 #include "harness/report/phrases.h"

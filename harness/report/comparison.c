@@ -1,13 +1,10 @@
 /* What changed between two runs, as text for a cover letter and as Markdown for a pull request. */
 #include "harness/report/comparison.h"
 
-#include <stdlib.h>
-
 #include "generators/base/text.h"
 #include "harness/diagnose/causes.h"
 #include "harness/report/escape.h"
 #include "harness/report/phrases.h"
-#include "harness/report/summary.h"
 
 enum {
 	MAIL_WIDTH = 72,

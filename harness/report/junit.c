@@ -4,7 +4,6 @@
 #include "harness/report/checks.h"
 #include "harness/report/escape.h"
 #include "harness/report/report.h"
-#include "harness/report/summary.h"
 
 struct counts {
 	size_t tests, failures, skipped;

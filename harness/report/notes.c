@@ -1,7 +1,5 @@
 #include "harness/report/notes.h"
 
-#include <stdlib.h>
-
 #include "harness/report/phrases.h"
 #include "harness/version.h"
 

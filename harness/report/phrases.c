@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "generators/base/text.h"
-#include "harness/report/summary.h"
 
 enum {
 	LOST_FIELDS_NAMED = 12,

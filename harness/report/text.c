@@ -1,5 +1,4 @@
 /* The report for people: each defect once, then the counts. */
-#include <stdlib.h>
 
 #include "generators/base/text.h"
 #include "harness/report/bit_map_text.h"

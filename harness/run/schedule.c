@@ -2,8 +2,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <sha2.h>
-#include <stdlib.h>
 
 #include "generators/base/interrupt.h"
 #include "generators/base/text.h"

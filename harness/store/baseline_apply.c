@@ -1,6 +1,5 @@
 /* Holds a run to a baseline, which is an older run in short form. */
 #include <sha2.h>
-#include <stdlib.h>
 
 #include "harness/analysis/outcome.h"
 #include "harness/process/program.h"

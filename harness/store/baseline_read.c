@@ -2,7 +2,6 @@
 #include "harness/store/baseline.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "generators/base/text.h"

@@ -1,7 +1,5 @@
 /* The Rust crate behind samply, through the program in driver/. */
-#include <stdlib.h>
 
-#include "generators/base/text.h"
 #include "generators/listing/parse.h"
 #include "harness/decoders/decoder.h"
 #include "harness/decoders/translation.h"

@@ -11,7 +11,6 @@
 #include "generators/format/abi.h"
 #include "harness/decoders/perf/hex_dump.h"
 #include "harness/decoders/perf/routes.h"
-#include "harness/decoders/scan.h"
 
 #define FILE_LINE "{\"kind\":\"file\",\"listing\":1,\"scaffold\":1}\n"
 

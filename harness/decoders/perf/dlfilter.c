@@ -1,6 +1,5 @@
 /* The lines of plugin_main.c, and what may be believed of them. */
 #include "generators/format/keys.h"
-#include "generators/listing/parse.h"
 #include "harness/decoders/perf/routes.h"
 #include "harness/decoders/scan.h"
 

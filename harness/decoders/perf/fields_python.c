@@ -2,12 +2,8 @@
  * perf reads a tracepoint's fields a third time for a Python script, with code of its own. Where
  * that and `perf script` disagree one of them is wrong, so the field becomes text that names both.
  */
-#include <inttypes.h>
-#include <stdlib.h>
 
 #include "generators/base/output.h"
-#include "generators/base/text.h"
-#include "generators/format/bytes.h"
 #include "harness/decoders/perf/fields.h"
 #include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/scan.h"

@@ -1,7 +1,5 @@
 #include "harness/decoders/perf/hex_dump.h"
 
-#include <stdlib.h>
-
 #include "generators/format/bytes.h"
 #include "harness/decoders/scan.h"
 

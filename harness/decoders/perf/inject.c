@@ -1,5 +1,4 @@
 /* `perf inject` copies a recording. Whatever our reader finds in the copy is its answer. */
-#include <stdlib.h>
 
 #include "generators/base/staging.h"
 #include "generators/format/item.h"

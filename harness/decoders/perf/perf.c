@@ -6,7 +6,6 @@
 #include "harness/decoders/perf/fields.h"
 #include "harness/decoders/perf/routes.h"
 #include "harness/decoders/perf/tool.h"
-#include "harness/decoders/scan.h"
 
 enum {
 	NEED_EVLIST = 1 << ROUTE_EVLIST | 1 << ROUTE_WHOLE_ATTRS | 1 << ROUTE_TRAILERS |

@@ -1,5 +1,4 @@
 /* A wrapper script does not say which machine its perf is for, so we ask that perf. */
-#include <stdlib.h>
 
 #include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/perf/tool.h"

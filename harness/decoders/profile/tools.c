@@ -3,10 +3,8 @@
 #include <sys/stat.h>
 
 #include "generators/base/input.h"
-#include "generators/base/text.h"
 #include "harness/decoders/profile/profile.h"
 #include "harness/decoders/provide_perf.h"
-#include "harness/decoders/scan.h"
 #include "suite/programs/code.h"
 
 #define OUTPUT "profile.txt"
