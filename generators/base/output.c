@@ -195,7 +195,7 @@ bool write_file_in(const char *directory, const char *name, struct span contents
 	return write_file(path, contents, error);
 }
 
-bool make_directory(const char *path, struct error *error)
+bool create_directory(const char *path, struct error *error)
 {
 	return !mkdir(path, 0700) || fail_errno(error, EX_CANTCREAT, "%s", path);
 }

@@ -45,7 +45,7 @@ bool write_file(const char *path, struct span contents, struct error *error);
 bool write_file_in(const char *directory, const char *name, struct span contents,
 		   struct error *error);
 /* Only its owner may use it. */
-bool make_directory(const char *path, struct error *error);
+bool create_directory(const char *path, struct error *error);
 bool copy_file(const char *from, const char *to, struct error *error);
 
 /*

@@ -43,7 +43,7 @@ bool recording_copy(const char *from, const char *to, struct error *error)
 
 	if (stat(from, &status) || !S_ISDIR(status.st_mode))
 		return copy_file(from, to, error);
-	ok = list_parts(from, &parts, error) && make_directory(to, error);
+	ok = list_parts(from, &parts, error) && create_directory(to, error);
 	for (size_t i = 0; ok && i < parts.count; i++) {
 		AUTO_FREE char *inner_from = xasprintf("%s/%s", from, parts.words[i]);
 		AUTO_FREE char *inner_to = xasprintf("%s/%s", to, parts.words[i]);

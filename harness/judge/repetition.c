@@ -38,7 +38,7 @@ static bool put_in_place(const struct repetition *repetition, const char *file, 
 	const char *directory = repetition->directory;
 	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
 
-	return make_directory(directory, error) && recording_copy(file, path, error) &&
+	return create_directory(directory, error) && recording_copy(file, path, error) &&
 	       case_write_companions(repetition->loaded, directory, error) &&
 	       (!nftw(directory, set_times, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) ||
 		fail_errno(error, EX_IOERR, "%s", directory));

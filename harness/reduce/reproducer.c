@@ -24,7 +24,7 @@ static bool write_twin(const struct script_search *search, enum byte_order order
 	AUTO_FREE char *directory = xasprintf("%s/%s", search->twins, order_name(order));
 	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
 
-	return make_directory(directory, error) &&
+	return create_directory(directory, error) &&
 	       case_generate(search->reproducer->loaded,
 			     &(struct generation){ .path = path, .order = order }, error) &&
 	       case_write_companions(search->reproducer->loaded, directory, error);
@@ -283,7 +283,7 @@ bool reproducer_find(struct reproducer *reproducer, struct error *error)
 	reproducer->variable = search.script.variable;
 	choose_environment(reproducer, &environment);
 	quote_ignored(reproducer, &ignored);
-	return make_directory(twins, error) && write_twin(&search, ORDER_LE, error) &&
+	return create_directory(twins, error) && write_twin(&search, ORDER_LE, error) &&
 	       write_twin(&search, ORDER_BE, error) &&
 	       program_write_launcher(&decoder->program, tool, NULL, error) &&
 	       try_decoder(&search, error);
