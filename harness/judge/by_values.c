@@ -146,7 +146,7 @@ static bool hold_to_twin(struct attempt *own, struct attempt *twin, struct error
 		return true;
 	if (!twin->counts && !try_twin(twin, error))
 		return false;
-	sight_hold_to_twin(&own->sight, &twin->sight, &own->result);
+	sight_hold_to_twin(&own->sight, &own->result, &twin->sight, &twin->result);
 	return true;
 }
 

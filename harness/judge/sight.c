@@ -44,12 +44,23 @@ static bool twin_shows_more(const struct miss *omission, const struct sight *twi
 	return sight_has_compared(twin, key);
 }
 
-void sight_hold_to_twin(struct sight *own, const struct sight *twin, struct file_result *file)
+/* A tool may print a value only because it misreads it, as perf does an attr's zeros. */
+static bool is_misread(const struct file_result *file, const char *field)
+{
+	for (size_t i = 0; i < file->miss_count; i++)
+		if (path_covers(field, file->misses[i].field) && !miss_is_absence(&file->misses[i]))
+			return true;
+	return false;
+}
+
+void sight_hold_to_twin(struct sight *own, struct file_result *file, const struct sight *twin,
+			const struct file_result *twin_file)
 {
 	for (size_t i = 0; i < own->omissions.count; i++) {
 		struct miss *omission = &own->omissions.list[i];
 
-		if (!twin_shows_more(omission, twin) || file_miss(file, omission->field))
+		if (!twin_shows_more(omission, twin) || file_miss(file, omission->field) ||
+		    is_misread(twin_file, omission->field))
 			continue;
 		APPEND(file->misses, file->miss_count) = *omission;
 		/* The twin is held to these omissions in its turn. */

@@ -28,7 +28,8 @@ void sight_list_unseen(const struct sight *sight, struct words *paths);
  * What a decoder shows of one twin, it must show of the other. This makes a miss of each omission
  * in `own` that `twin` does not share.
  */
-void sight_hold_to_twin(struct sight *own, const struct sight *twin, struct file_result *file);
+void sight_hold_to_twin(struct sight *own, struct file_result *file, const struct sight *twin,
+			const struct file_result *twin_file);
 void sight_release(struct sight *sight);
 
 #endif

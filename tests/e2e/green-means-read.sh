@@ -84,6 +84,10 @@ decoder fields-le "if $IS_BE; then dump | jq -c 'del(.fields)'; else dump; fi"
 judge --only tracepoint/signed -- ./fields-le
 assert_equal "$status $(verdicts)" '1 pass wrong'
 
+check "but not if it is printed for the other twin only because it is misread there"
+judge --perf perf --only record/bit-patterns-mmap2
+assert_matches "$(verdicts)" '^(partly-printed wrong|wrong partly-printed)$'
+
 check "a file that is not shown names each field of the focus that was not"
 judge --only branch/walking-one --shows '!sample.branches.priv,!sample.branches.spec' --verbose --decoder reference
 assert_contains "$stdout" 'does not show sample.branches.spec, sample.branches.priv, which'
