@@ -48,12 +48,10 @@ static bool has_loader(const char *root, const char *loader)
 /* The tree that the program was unpacked in, or Debian's cross libraries, or the host's. */
 static char *usual_sysroot(const struct program *program, const char *loader)
 {
-	static const char bin[] = "/usr/bin";
-	int length = directory_length(program->path) - (int)strlen(bin);
 	char *root;
 
-	if (length > 0 && !strncmp(program->path + length, bin, strlen(bin))) {
-		root = xasprintf("%.*s", length, program->path);
+	for (const char *usr = program->path; (usr = strstr(usr + 1, "/usr/"));) {
+		root = xasprintf("%.*s", (int)(usr - program->path), program->path);
 		if (has_loader(root, loader))
 			return root;
 		free(root);
