@@ -63,7 +63,7 @@ static void warn_of_misfit(struct reader *reader, const struct item *item,
 			   const struct error *cause)
 {
 	const struct source *source = &reader->source;
-	char *place;
+	AUTO_FREE char *place = NULL;
 
 	if (!*cause->message || item_feature_number(item, source->encoding.order) < 0 ||
 	    reader->misfits >= FEATURE_BITS)
@@ -71,7 +71,6 @@ static void warn_of_misfit(struct reader *reader, const struct item *item,
 	reader->misfits++;
 	place = source_describe(source, item);
 	warn_through(source->warn, "%s: %s; it is listed as bytes", place, cause->message);
-	free(place);
 }
 
 static void warn_of_unknown_flag(struct reader *reader, const struct item *item, const char *key)

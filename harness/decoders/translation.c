@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "generators/base/text.h"
 #include "harness/decoders/scan.h"
@@ -15,12 +14,11 @@ static const struct rule plain_rule;
 
 bool translation_fail(struct translation *translation, const char *cause, struct span text)
 {
-	char *excerpt = printable_excerpt(text, LONGEST_EXCERPT);
+	AUTO_FREE char *excerpt = printable_excerpt(text, LONGEST_EXCERPT);
 
 	if (!*translation->fault)
 		snprintf(translation->fault, sizeof(translation->fault), "%s: '%s'", cause,
 			 excerpt);
-	free(excerpt);
 	return false;
 }
 
