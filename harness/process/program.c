@@ -196,6 +196,7 @@ void program_release(struct program *program)
 {
 	free(program->path);
 	free(program->emulator);
+	free(program->sysroot);
 	words_release(&program->launch);
 	*program = (struct program){ 0 };
 }
@@ -209,6 +210,13 @@ bool program_write_launcher(const struct program *program, const char *path, con
 	if (search) {
 		buffer_add_string(&script, "PATH=");
 		buffer_add_shell_word(&script, search);
+	}
+	/* The Python that it may be linked to must find the sysroot's library, and leave it alone.
+	 */
+	if (program->sysroot) {
+		buffer_add_string(&script, "\nexport PYTHONDONTWRITEBYTECODE=1 PYTHONHOME=");
+		buffer_add_shell_word(&script, program->sysroot);
+		buffer_add_string(&script, "/usr");
 	}
 	buffer_add_string(&script, "\nexec");
 	buffer_add_shell_words(&script, program->launch.words);

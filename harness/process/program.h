@@ -31,6 +31,7 @@ struct program {
 	bool script;	    /* no ELF file, so its target is only what the user said, or the host */
 	bool target_stated; /* a foreign target that rests on the user's word alone */
 	bool dynamic;
+	char *sysroot;	     /* given or found; NULL if its libraries are the host's */
 	bool sanitized;	     /* its shadow memory fits under no limit */
 	char *emulator;	     /* its version; NULL when the program runs natively */
 	struct words launch; /* emulator, loader and path: the arguments go after these */

@@ -115,6 +115,7 @@ static bool add_loader(struct program *program, const char *root, const char *lo
 	if (strpbrk(root, ":;"))
 		return fail(error, EX_USAGE, "%s: a loader cannot search a path with ':' or ';'",
 			    root);
+	program->sysroot = strcmp(root, "/") ? xstrdup(root) : NULL;
 	libraries = library_path(root, loader, program->target->triple);
 	words_add(&program->launch, loader);
 	words_add(&program->launch, "--library-path");

@@ -159,8 +159,7 @@ static bool decode(const struct decoder *decoder, const struct task *task,
 /* The Python that perf links to must find its own library, and must write nothing into it. */
 static void set_python_environment(struct decoder *decoder)
 {
-	AUTO_FREE char *sysroot =
-		decoder->options->sysroot ? realpath(decoder->options->sysroot, NULL) : NULL;
+	const char *sysroot = decoder->program.sysroot;
 
 	words_add(&decoder->environment, "PYTHONDONTWRITEBYTECODE=1");
 	if (sysroot)
@@ -172,10 +171,12 @@ static bool open_perf(struct decoder *decoder, struct error *error)
 	const char *variant = decoder->options->variant;
 	struct abilities *abilities = decoder->state;
 
-	set_python_environment(decoder);
 	if (variant && strcmp(variant, "text") != 0)
 		return fail(error, EX_USAGE, "perf has no variant but \"text\"");
-	if (!perf_find(decoder, error) || !abilities_probe(abilities, decoder, variant, error))
+	if (!perf_find(decoder, error))
+		return false;
+	set_python_environment(decoder);
+	if (!abilities_probe(abilities, decoder, variant, error))
 		return false;
 	decoder->name = xstrdup(abilities->plugin ? "perf" : "perf:text");
 	if (abilities->plugin_fault)
