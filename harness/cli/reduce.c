@@ -39,6 +39,7 @@ struct work {
 	struct symptom symptom;
 	struct reduction reduction;
 	struct reproducer reproducer;
+	char *upstream_link; /* where the defect is already known; NULL if nowhere */
 	struct staging staging;
 };
 
@@ -135,7 +136,8 @@ static bool write_result(struct work *work, struct error *error)
 	       write_twin(&smallest->listing, directory, ORDER_LE, error) &&
 	       write_twin(&smallest->listing, directory, ORDER_BE, error) &&
 	       case_write_companions(smallest, directory, error) &&
-	       write_report_and_script(directory, &work->chosen, &work->reproducer, error) &&
+	       write_report_and_script(directory, &work->chosen, &work->reproducer,
+				       &work->upstream_link, error) &&
 	       staging_commit(&work->staging, holds_only_parts, error);
 }
 
@@ -185,12 +187,17 @@ static bool print_summary(const struct work *work, struct error *error)
 	}
 	if (input_of(work->settings))
 		describe_private_content(&text, listing);
-	else if (work->reproducer.shows_fault)
+	else if (work->reproducer.shows_fault && !work->upstream_link)
 		buffer_add_string(&text,
 				  "\nreport.txt and reproduce.sh can be sent as they are.\n");
 	if (!work->reproducer.shows_fault)
 		buffer_add_string(&text, "\nThe tool's plain output does not show this fault, so "
 					 "reproduce.sh cannot tell whether it is there.\n");
+	if (work->upstream_link)
+		buffer_printf(
+			&text,
+			"\nUpstream knows of this defect. Before you send anything, read %s\n",
+			work->upstream_link);
 	buffer_add_string(&text, "\nrerun: ");
 	phrase_rerun(&text, &results, NULL);
 	buffer_add_char(&text, '\n');
@@ -217,6 +224,7 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 	     reduce_case(&work.reduction, &work.failing, error) && write_result(&work, error) &&
 	     print_summary(&work, error);
 	staging_end(&work.staging);
+	free(work.upstream_link);
 	reproducer_release(&work.reproducer);
 	case_release(&work.reduction.smallest);
 	symptom_release(&work.symptom);

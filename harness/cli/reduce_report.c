@@ -76,14 +76,27 @@ static bool write_letter(const char *directory, const struct results *results,
 	return ok;
 }
 
+static char *upstream_link_of(const struct results *results, const struct reproducer *reproducer)
+{
+	const char *field = reproducer->symptom->field;
+	const struct miss *miss = field ? file_miss(reproducer->failure, field) : NULL;
+	const struct known_defect *defect =
+		results_defect(results, miss ? miss->defect : reproducer->failure->defect);
+
+	return defect && defect->upstream_link ? xstrdup(defect->upstream_link) : NULL;
+}
+
 bool write_report_and_script(const char *directory, struct chosen_decoder *chosen,
-			     struct reproducer *reproducer, struct error *error)
+			     struct reproducer *reproducer, char **upstream_link,
+			     struct error *error)
 {
 	struct results results = { 0 };
 	bool ok = judge_listing(directory, chosen, &results, error);
 
-	if (ok)
+	if (ok) {
 		reproducer->failure = &results.cases->files[reproducer->symptom->order];
+		*upstream_link = upstream_link_of(&results, reproducer);
+	}
 	ok = ok && reproducer_find(reproducer, error) &&
 	     write_script(directory, reproducer, error) &&
 	     write_letter(directory, &results, reproducer, error);

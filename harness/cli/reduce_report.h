@@ -7,9 +7,11 @@
 
 /*
  * Writes report.txt and reproduce.sh into a directory that has the reduced listing.jsonl. The
- * caller sets the reproducer's inputs apart from `failure`, and releases it.
+ * caller sets the reproducer's inputs apart from `failure`, and releases it. It also frees
+ * `upstream_link`, which is set if the catalogue says that the defect is known there.
  */
 bool write_report_and_script(const char *directory, struct chosen_decoder *chosen,
-			     struct reproducer *reproducer, struct error *error);
+			     struct reproducer *reproducer, char **upstream_link,
+			     struct error *error);
 
 #endif

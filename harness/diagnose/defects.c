@@ -132,10 +132,16 @@ static char *copy_if_any(const char *text)
 static char *note_defect(struct results *results, const struct defect *defect)
 {
 	if (!results_defect(results, defect->name))
-		APPEND(results->defects, results->defect_count) =
-			(struct known_defect){ xstrdup(defect->name), xstrdup(defect->symptom),
-					       xstrdup(defect->cause), copy_if_any(defect->fixed),
-					       defect->supplied };
+		APPEND(results->defects, results->defect_count) = (struct known_defect){
+			.name = xstrdup(defect->name),
+			.symptom = xstrdup(defect->symptom),
+			.cause = xstrdup(defect->cause),
+			.fixed = copy_if_any(defect->fixed),
+			.supplied = defect->supplied,
+			.upstream = defect->upstream,
+			.upstream_link = copy_if_any(defect->upstream_link),
+			.upstream_note = copy_if_any(defect->upstream_note),
+		};
 	return xstrdup(defect->name);
 }
 

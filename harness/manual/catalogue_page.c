@@ -13,9 +13,9 @@ static const char introduction[] =
 	"# Catalogue of defects\n"
 	"\n"
 	"A run on one of these tools names each failure by its entry here, and marks one that fits none as new. An entry is our\n"
-	"own finding, which no maintainer has confirmed, unless it has a line **Fixed**: then we saw the newer source, and the\n"
-	"newer build passes. An entry is seen on a file that some writer makes, unless it has a line **Theoretical** or is about\n"
-	"damaged files.\n"
+	"own finding, which no maintainer has confirmed, unless it has one of two lines. With **Fixed**, we saw the newer source, and\n"
+	"the newer build passes. **Upstream** cites a report, patch or commit that we read but did not run: look there before you send\n"
+	"another. An entry is seen on a file that some writer makes, unless it has a line **Theoretical** or is about damaged files.\n"
 	"\n"
 	"The *native* twin is the one in the byte order of the machine that reads it, and the other is *foreign*. Paths of perf\n"
 	"are within `tools/perf/`, unless they start with `tools/`.\n"
@@ -177,6 +177,10 @@ static void add_defect(struct buffer *out, const struct catalogue_page *page,
 	add_item(out, xasprintf("Cause: %s", defect->cause));
 	if (defect->fixed)
 		add_item(out, xasprintf("**Fixed** by %s. %s", defect->fixed, note));
+	if (defect->upstream)
+		add_item(out,
+			 xasprintf("**Upstream**, [%s](%s): %s", upstream_names[defect->upstream],
+				   defect->upstream_link, defect->upstream_note));
 	if (defect->theoretical)
 		add_item(out, xasprintf("**Theoretical**: %s", defect->theoretical));
 	buffer_printf(out, "- Reproduce: `scripts/matrix --show %s %s`\n", defect->example_case,

@@ -23,9 +23,13 @@ static void add_failure(struct buffer *out, const struct results *run, struct fa
 	if (cause)
 		buffer_printf(out, "\n  cause: %s", cause->sentence);
 	if (run->catalogued && failure_class_of(&failure)) {
+		const struct known_defect *defect =
+			results_defect(run, miss ? miss->defect : failure_file(&failure)->defect);
+
 		buffer_add_string(out, "\n  defect: ");
-		phrase_defect(out, results_defect(run, miss ? miss->defect :
-							      failure_file(&failure)->defect));
+		phrase_defect(out, defect);
+		if (defect && defect->upstream_link)
+			buffer_printf(out, "\n  upstream: %s", defect->upstream_link);
 	}
 	buffer_add_char(out, '\n');
 }

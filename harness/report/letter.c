@@ -95,6 +95,11 @@ static void add_cause(struct buffer *out, const struct results *run, const struc
 	}
 	if (defect && defect->fixed)
 		add_paragraph(out, "Version %s no longer has this fault.", defect->fixed);
+	if (defect && defect->upstream_link && defect->upstream_note) {
+		add_paragraph(out, "This is already known (%s). %s",
+			      phrase_upstream(defect->upstream), defect->upstream_note);
+		buffer_printf(out, "\nLink: %s\n", defect->upstream_link);
+	}
 }
 
 static void add_versions(struct buffer *out, const struct letter *letter)

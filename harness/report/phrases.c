@@ -59,6 +59,20 @@ void phrase_symptom(struct buffer *out, const struct failure *failure)
 	}
 }
 
+const char *phrase_upstream(enum upstream_state state)
+{
+	static const char *const phrases[UPSTREAM_STATE_COUNT] = {
+		[UPSTREAM_UNKNOWN] = "no fix known",
+		[UPSTREAM_REPORTED] = "reported upstream",
+		[UPSTREAM_POSTED] = "a patch is posted",
+		[UPSTREAM_PARTLY_MERGED] = "partly fixed upstream",
+		[UPSTREAM_MERGED] = "fixed upstream",
+		[UPSTREAM_INTENDED] = "left so upstream",
+	};
+
+	return phrases[state];
+}
+
 void phrase_defect(struct buffer *out, const struct known_defect *defect)
 {
 	if (!defect)
@@ -66,7 +80,7 @@ void phrase_defect(struct buffer *out, const struct known_defect *defect)
 	else if (defect->fixed)
 		buffer_printf(out, "%s, fixed by %s", defect->name, defect->fixed);
 	else
-		buffer_printf(out, "%s, no fix known", defect->name);
+		buffer_printf(out, "%s, %s", defect->name, phrase_upstream(defect->upstream));
 }
 
 void phrase_dependence(struct buffer *out, const struct failure *failure)

@@ -21,6 +21,8 @@ void phrase_conclusion(struct buffer *out, const struct results *run);
 void phrase_symptom(struct buffer *out, const struct failure *failure);
 /* "mmap2-prot-not-swapped, fixed by 7.3". For NULL, it says that the catalogue has no entry. */
 void phrase_defect(struct buffer *out, const struct known_defect *defect);
+/* Such as "a patch is posted". */
+const char *phrase_upstream(enum upstream_state state);
 /* "order-dependent: le.data passes". The dependence must be known. */
 void phrase_dependence(struct buffer *out, const struct failure *failure);
 /* "flag word at offset 0x138: 40 00 ...". The miss must have bytes. */

@@ -108,10 +108,14 @@ static void add_defect(struct buffer *out, const struct finding *finding)
 	buffer_add_string(out, "  defect: ");
 	phrase_defect(out, finding->defect);
 	buffer_add_char(out, '\n');
-	if (finding->defect) {
-		buffer_add_wrapped(out, finding->defect->symptom, DEFECT_INDENT, PAGE_WIDTH);
-		buffer_add_wrapped(out, finding->defect->cause, DEFECT_INDENT, PAGE_WIDTH);
-	}
+	if (!finding->defect)
+		return;
+	buffer_add_wrapped(out, finding->defect->symptom, DEFECT_INDENT, PAGE_WIDTH);
+	buffer_add_wrapped(out, finding->defect->cause, DEFECT_INDENT, PAGE_WIDTH);
+	if (finding->defect->upstream_link)
+		buffer_printf(out, "  upstream: %s\n", finding->defect->upstream_link);
+	if (finding->defect->upstream_note)
+		buffer_add_wrapped(out, finding->defect->upstream_note, DEFECT_INDENT, PAGE_WIDTH);
 }
 
 static void add_finding(const struct text_report *page, const struct finding *finding)

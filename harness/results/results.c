@@ -148,6 +148,8 @@ void results_release(struct results *results)
 		free(results->defects[i].symptom);
 		free(results->defects[i].cause);
 		free(results->defects[i].fixed);
+		free(results->defects[i].upstream_link);
+		free(results->defects[i].upstream_note);
 	}
 	free(results->defects);
 	results_forget_causes(results);

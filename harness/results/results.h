@@ -10,6 +10,7 @@
 #include "generators/base/words.h"
 #include "generators/format/bytes.h"
 #include "suite/case.h"
+#include "suite/catalogue/catalogue.h"
 
 enum verdict {
 	VERDICT_NOT_RUN,
@@ -233,6 +234,8 @@ struct known_defect {
 	char *cause;   /* in the decoder's source */
 	char *fixed;   /* the first version that was seen without it; NULL if there is none */
 	bool supplied; /* it is from a catalogue that the user named */
+	enum upstream_state upstream;
+	char *upstream_link, *upstream_note; /* either may be NULL */
 };
 
 enum {

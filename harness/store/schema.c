@@ -159,6 +159,9 @@ static const struct member defect_members[] = {
 	{ "symptom", MEMBER_STRING, SLOT(known_defect, symptom), .required = true },
 	{ "cause", MEMBER_STRING, SLOT(known_defect, cause), .required = true },
 	{ "fixed", MEMBER_STRING, .slot = SLOT(known_defect, fixed) },
+	{ "upstream", MEMBER_NAME, SLOT(known_defect, upstream), NAMES(upstream_names) },
+	{ "upstream_link", MEMBER_STRING, .slot = SLOT(known_defect, upstream_link) },
+	{ "upstream_note", MEMBER_STRING, .slot = SLOT(known_defect, upstream_note) },
 	{ "supplied", MEMBER_FLAG, .slot = SLOT(known_defect, supplied) },
 	{ 0 },
 };

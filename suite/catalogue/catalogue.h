@@ -23,14 +23,30 @@ struct defect_rule {
 	bool varies;		  /* the wrong values differ from run to run */
 };
 
+/* What a decoder's own project is known to have done about a defect. */
+enum upstream_state {
+	UPSTREAM_UNKNOWN,
+	UPSTREAM_REPORTED,
+	UPSTREAM_POSTED, /* a patch */
+	UPSTREAM_PARTLY_MERGED,
+	UPSTREAM_MERGED,
+	UPSTREAM_INTENDED, /* it is known, and left so */
+	UPSTREAM_STATE_COUNT,
+};
+
+/* As catalogues and JSON reports spell them. */
+extern const char *const upstream_names[UPSTREAM_STATE_COUNT];
+
 /* The texts are Markdown. */
 struct defect {
 	const char *name, *symptom, *cause;
 	const char *fixed;	/* the first version that was seen without it; may be NULL */
 	const char *fixed_note; /* these two may be NULL too */
 	const char *theoretical;
-	const char *example_case, *example_build; /* NULL only in a supplied entry */
-	bool supplied;				  /* it is from a file that the user named */
+	enum upstream_state upstream;
+	const char *upstream_link, *upstream_note; /* NULL if it is unknown */
+	const char *example_case, *example_build;  /* NULL only in a supplied entry */
+	bool supplied;				   /* it is from a file that the user named */
 	size_t section;
 	struct defect_rule *rules;
 	size_t rule_count;

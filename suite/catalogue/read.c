@@ -11,6 +11,12 @@ enum {
 	CATALOGUE_VERSION = 1 /* of a file that states none, too */
 };
 
+const char *const upstream_names[] = {
+	[UPSTREAM_UNKNOWN] = "unknown", [UPSTREAM_REPORTED] = "reported",
+	[UPSTREAM_POSTED] = "posted",	[UPSTREAM_PARTLY_MERGED] = "partly-merged",
+	[UPSTREAM_MERGED] = "merged",	[UPSTREAM_INTENDED] = "intended",
+};
+
 /* The build makes this from suite/catalogue/. */
 extern const unsigned char catalogue_text[];
 
@@ -132,6 +138,28 @@ static bool read_rule(struct catalogue *catalogue, const struct value *object,
 		    "could hide behind it");
 }
 
+/* A state without its source could not be checked, and would stop a report that is due. */
+static bool read_upstream(struct catalogue *catalogue, const struct value *line,
+			  struct defect *defect, struct error *error)
+{
+	const char *state = text_of(catalogue, line, "upstream");
+
+	defect->upstream_link = text_of(catalogue, line, "upstream_link");
+	defect->upstream_note = text_of(catalogue, line, "upstream_note");
+	if (!state && !defect->upstream_link && !defect->upstream_note)
+		return true;
+	for (enum upstream_state each = UPSTREAM_REPORTED; state && each < UPSTREAM_STATE_COUNT;
+	     each++)
+		if (!strcmp(state, upstream_names[each]))
+			defect->upstream = each;
+	if (!defect->upstream)
+		return fail(
+			error, EX_DATAERR,
+			"upstream: must be reported, posted, partly-merged, merged or intended");
+	return (defect->upstream_link && defect->upstream_note) ||
+	       fail(error, EX_DATAERR, "upstream: needs an upstream_link and an upstream_note");
+}
+
 static bool read_defect(struct catalogue *catalogue, const struct value *line, struct error *error)
 {
 	struct defect defect = {
@@ -150,7 +178,8 @@ static bool read_defect(struct catalogue *catalogue, const struct value *line, s
 
 	if (!check_texts(line,
 			 NAMES("defect", "symptom", "cause", "fixed", "fixed_note", "theoretical",
-			       "case", "build", "rules"),
+			       "upstream", "upstream_link", "upstream_note", "case", "build",
+			       "rules"),
 			 error))
 		return false;
 	if (!catalogue->section_count || !defect.name || !defect.symptom || !defect.cause ||
@@ -158,6 +187,8 @@ static bool read_defect(struct catalogue *catalogue, const struct value *line, s
 		return fail(
 			error, EX_DATAERR,
 			"an entry follows a section, and has a defect, symptom, cause and rules");
+	if (!read_upstream(catalogue, line, &defect, error))
+		return fail_within(error, "%s", defect.name);
 	/* A later release may take in an entry that a user already has. */
 	if (same && same->supplied)
 		return true;

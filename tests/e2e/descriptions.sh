@@ -114,6 +114,26 @@ judge --name one --only sample/ip -- ./misreads
 run "$PERFCONFORM" report --catalogue defects.jsonl report.json
 assert_contains "$stdout" 'defect: ip-too-long'
 
+check "what upstream has done is in each report, and in what reduce says"
+upstream='"upstream":"posted","upstream_link":"https://example.org/1","upstream_note":"It drops the digit."'
+sed "s|\"cause\"|$upstream,&|" defects.jsonl >cited.jsonl
+judge --name one --catalogue cited.jsonl --only sample/ip -- ./misreads
+for format in text markdown tap junit; do
+	run "$PERFCONFORM" report report.json --format $format
+	assert_contains "$stdout" 'defect: ip-too-long, a patch is posted'
+	assert_contains "$stdout" 'upstream: https://example.org/1'
+done
+run "$PERFCONFORM" reduce --name one --catalogue cited.jsonl --only sample/ip -o cited -- ./misreads
+assert_contains "$stdout" 'Before you send anything, read https://example.org/1'
+assert_lacks "$stdout" 'as they are'
+assert_contains "$(<cited/report.txt)" $'(a patch is posted). It drops the digit.\n\nLink: https://example.org/1'
+for edit in s/posted/rumoured/ 's/"upstream_link":"[^"]*",//' 's/"upstream":"posted",//'; do
+	sed "$edit" cited.jsonl >bad.jsonl
+	judge --catalogue bad.jsonl --only sample/ip -- ./misreads
+	assert_status 65
+	assert_contains "$stderr" 'bad.jsonl: line 3: ip-too-long: upstream: '
+done
+
 check "a fault in a catalogue is told with its line, and never widens a rule"
 for edit in 's/"file.order=be sample"/7/' 's/=be/=pdp/' 's/ sample"/ sample.pid=x"/' 's/"field"/"feild"/'; do
 	sed "$edit" defects.jsonl >bad.jsonl

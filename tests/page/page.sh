@@ -79,7 +79,8 @@ assert_equal "$(evaluate 'location.hash + search.value') $(count tr.twin)" "#sho
 jq 'def be($name): .cases[] | select(.name == $name).files.be;
 	.runs[0] |= (.decoder = "perf:text" | .catalogued = true |
 	.defects = [{name: "not-moved", symptom: "Flags are wrong.", cause: "`swap()` is short.", fixed: "9.1"},
-		{name: "in-pipes", symptom: "Pipes are wrong.", cause: "It forgets."}] |
+		{name: "in-pipes", symptom: "Pipes are wrong.", cause: "It forgets.", upstream: "posted",
+		upstream_link: "https://example.org/1", upstream_note: "It remembers."}] |
 	(.cases[].files[].misses[]?).defect = "not-moved" |
 	(be("branch/power-predicted").misses[]).defect = "in-pipes" |
 	be("branch/priv") = {verdict: "crash", compared: 0, dependence: "order-dependent", class: "both-orders",
@@ -97,7 +98,7 @@ files_with() {
 
 check "findings keep their order, new ones first, and a defect has its cause and fix"
 assert_equal "$(evaluate '[...document.querySelectorAll(".finding strong")].map((title) => title.textContent).join()')" \
-	"crash new, not in the catalogue,not-moved fixed by 9.1,in-pipes no fix known"
+	"crash new, not in the catalogue,not-moved fixed by 9.1,in-pipes a patch is posted"
 assert_equal "$(text_of '.source code')" "swap()"
 screenshot defects
 

@@ -23,12 +23,21 @@ function findingBadge({ change, failures }) {
 		change === "none" ? files : `${files}, ${change}`);
 }
 
+/** @type {Record<string, string>} */
+const UPSTREAM_STATES = {
+	"reported": "reported upstream",
+	"posted": "a patch is posted",
+	"partly-merged": "partly fixed upstream",
+	"merged": "fixed upstream",
+	"intended": "left so upstream",
+};
+
 /** What the catalogue says of its fix, if it knows the decoder.
  * @param {Finding} finding */
 function catalogueNote({ defect, uncatalogued }) {
 	if (uncatalogued) return tag("span.note.fail", {}, "new, not in the catalogue");
 	return defect && (defect.fixed ? tag("span.note.pass", {}, `fixed by ${defect.fixed}`) :
-		tag("span.note.skip", {}, "no fix known"));
+		tag("span.note.skip", {}, UPSTREAM_STATES[defect.upstream ?? ""] ?? "no fix known"));
 }
 
 /** @param {Finding} finding @returns {Child[]} */
@@ -58,6 +67,8 @@ function defectFacts({ defect, cause }) {
 	return defect && tag("div.defect", {}, facts([
 		["Symptom", prose(defect.symptom)],
 		["Cause in the source", prose(defect.cause)],
+		["Upstream", defect.upstream_note && prose(defect.upstream_note)],
+		["Source of that", defect.upstream_link],
 		["What the values say", cause],
 	]));
 }

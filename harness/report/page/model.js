@@ -13,7 +13,8 @@
  *   files: {le?: Outcome, be?: Outcome}}} Case
  * @typedef {{field: string, bit: number, right: number, used: number | null}} Wire
  * @typedef {{word: string, width: number, order: Order, wires: Wire[]}} BitMap
- * @typedef {{name: string, symptom: string, cause: string, fixed?: string}} Defect
+ * @typedef {{name: string, symptom: string, cause: string, fixed?: string,
+ *   upstream?: string, upstream_link?: string, upstream_note?: string}} Defect
  * @typedef {{files: number, compared: number, pass: number}} Totals
  * @typedef {{conforms: boolean, intact: Totals, damaged: Totals, decoder: string,
  *   decoder_version?: string, target: string, target_stated?: boolean, native: Order,
