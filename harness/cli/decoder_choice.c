@@ -94,7 +94,8 @@ const struct cli_option decoder_choice_options[] = {
 	  .help = "Know the defects of this file too; may be repeated", .parse = option_strings,
 	  .offset = FIELD(catalogues) },
 	{ "env", .value = "NAME=VALUE",
-	  .help = "Add to the decoder's environment, which is otherwise clean; may be repeated",
+	  .help = "Add to the decoder's environment, which is otherwise clean; {} is the file, and {//} "
+		  "its directory; may be repeated",
 	  .parse = option_strings, .offset = FIELD(environment) },
 	{ "timeout", .value = "SECONDS",
 	  .help = "The time for each process, and as much again for each 256 KiB of its file "

@@ -70,9 +70,8 @@ static bool open_command(struct decoder *decoder, struct error *error)
 	/* Launchers such as rustup's and pyenv's find their programs through HOME. */
 	if (getenv("HOME"))
 		words_take(&decoder->environment, xasprintf("HOME=%s", getenv("HOME")));
-	if (!(options->perf ? find_with_perf(decoder, error) :
-			      program_find(&decoder->program, options->command[0], options->target,
-					   options->sysroot, error)))
+	words_add_all(&decoder->arguments, options->command + 1);
+	if (!(options->perf ? find_with_perf : find_command)(decoder, error))
 		return false;
 	if (!strcmp(basename(decoder->program.path), "perf"))
 		name_as_perf(decoder);
@@ -84,7 +83,7 @@ static bool open_command(struct decoder *decoder, struct error *error)
 static bool decode_with_command(const struct decoder *decoder, const struct task *task,
 				struct decoder_status *status, struct error *error)
 {
-	return decoder_run_protocol(decoder, task, decoder->options->command + 1, status, error);
+	return decoder_run_protocol(decoder, task, decoder->arguments.words, status, error);
 }
 
 const struct decoder_type command_decoder = {

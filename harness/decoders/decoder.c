@@ -33,6 +33,7 @@ void decoder_close(struct decoder *decoder)
 	free(decoder->state);
 	free(decoder->name);
 	words_release(&decoder->command);
+	words_release(&decoder->arguments);
 	free(decoder->reader_path);
 	free(decoder->version);
 	free(decoder->notice);
@@ -192,7 +193,7 @@ static bool run(const struct decoder *decoder, const struct task *task, struct p
 	struct process_status ended;
 
 	words_add_all(&environment, decoder->environment.words);
-	words_add_all(&environment, decoder->options->environment);
+	add_expanded(&environment, decoder->options->environment, task, true);
 	process.environment = environment.words;
 	process.limits = task->limits;
 	process.take_error = task->take_error;

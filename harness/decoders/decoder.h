@@ -19,7 +19,7 @@ struct decoder_options {
 	const char *directory; /* where a command runs; NULL is our own */
 	const struct target *target;
 	const char *sysroot;
-	char *const *environment;
+	char *const *environment; /* {} and {//} in a setting are the file and its directory */
 	struct limits limits;
 	const char *scratch;  /* a private directory, removed after the run */
 	bool prints_anything; /* the command need not speak the protocol */
@@ -31,8 +31,9 @@ struct decoder {
 	/* open() sets the rest, and decoder_close() frees it. */
 	char *name;
 	struct words command; /* as command_list_words() gives them; empty unless it is a command */
-	char *version;	      /* printable; NULL if unknown */
-	char *notice;	      /* printable: why it shows less than it could; NULL if it does not */
+	struct words arguments; /* of a command, as they are run */
+	char *version;		/* printable; NULL if unknown */
+	char *notice; /* printable: why it shows less than it could; NULL if it does not */
 	struct program program;
 	char *reader_path; /* of a command: the program that reads the file, which it may start */
 	struct selection shows; /* all that it can show */
@@ -135,6 +136,9 @@ extern const struct decoder_type faulty_decoder;
 /* Adds the words of a command, and those of any script in it, with no directory before a name. */
 void command_list_words(char *const *command, struct words *words);
 
+/* Finds a command's program. A foreign tool in its `sh -c` gets an emulator, and gives the target.
+ */
+bool find_command(struct decoder *decoder, struct error *error);
 /* What must follow the arguments for them to name the file: one more, "{}", or else NULL. */
 char *const *missing_file_argument(char *const *arguments);
 

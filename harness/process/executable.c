@@ -94,14 +94,11 @@ static bool read_elf(struct executable *executable, struct span bytes, const str
 
 static void read_script(struct executable *executable, struct span bytes)
 {
-	char *line = xasprintf("%.*s", (int)MIN(bytes.size, 256), (const char *)bytes.bytes);
-	size_t start = 2 + strspn(line + 2, " \t");
-	size_t length = strcspn(line + start, " \t\n");
+	struct span line = { bytes.bytes + strlen("#!"), MIN(bytes.size, 256) - strlen("#!") };
 
-	memmove(line, line + start, length);
-	line[length] = 0;
+	line = next_piece(&line, "\n");
 	executable->script = true;
-	executable->interpreter = line;
+	executable->interpreter = xasprintf("%.*s", (int)line.size, (const char *)line.bytes);
 }
 
 static bool read_start(struct executable *executable, struct span bytes, const struct input *file,

@@ -7,7 +7,7 @@
 
 struct executable {
 	bool script;
-	char *interpreter; /* from "#!" or PT_INTERP, to be freed; NULL for a static program */
+	char *interpreter; /* PT_INTERP or all that follows "#!", to be freed; NULL if static */
 	/* The rest is for ELF files. */
 	uint16_t machine;
 	struct encoding encoding;

@@ -8,6 +8,7 @@
 
 #include "generators/base/output.h"
 #include "generators/base/text.h"
+#include "generators/listing/names.h"
 #include "harness/process/distribution.h"
 #include "harness/process/executable.h"
 #include "harness/process/sysroot.h"
@@ -132,19 +133,66 @@ static bool add_emulator(struct program *program, struct error *error)
 	return ask_emulator_version(program, program->launch.words[0], error);
 }
 
-static bool prepare_script(struct program *program, const char *interpreter, struct error *error)
+bool is_shell(const char *name)
 {
-	AUTO_FREE char *name = NULL;
+	return find_name(NAMES("sh", "ash", "bash", "dash", "ksh", "zsh"), basename(name)) >= 0;
+}
+
+/*
+ * The path of an interpreter that the kernel would not start for us, to be freed; or NULL. A shell
+ * is never taken from the sysroot, since it is what the shell starts that reads the file.
+ */
+static char *find_interpreter(const char *name, const char *sysroot)
+{
+	AUTO_FREE char *usual = xasprintf("%s%s", strchr(name, '/') ? "" : "/usr/bin/", name);
+	AUTO_FREE char *inside = sysroot && !is_shell(name) ? find_in_root(sysroot, usual) : NULL;
+	AUTO_FREE char *outside = strchr(name, '/') ? xstrdup(name) : find_in_path(name);
+	const char *path = inside ? inside : outside;
+	struct executable file = { 0 };
+	bool is_elf = path && executable_read(&file, path, &(struct error){ 0 }) && !file.script;
+
+	free(file.interpreter);
+	return is_elf && (inside || file.machine != host_elf_machine() ||
+			  file.encoding.order != target_host()->encoding.order) ?
+		       xstrdup(path) :
+		       NULL;
+}
+
+static bool check_interpreter(const struct program *program, const char *interpreter,
+			      struct error *error)
+{
+	AUTO_FREE char *name = printable_excerpt(span_of_string(interpreter), 200);
 
 	if (is_runnable(interpreter))
 		return true;
 	if (strchr(interpreter, '\r'))
 		return fail(error, EX_UNAVAILABLE, "cannot run %s: its #! line ends in CRLF",
 			    program->path);
-	name = printable_excerpt(span_of_string(interpreter), 200);
-	fail(error, EX_UNAVAILABLE, "cannot run %s: its interpreter '%s' is missing", program->path,
-	     name);
-	return false;
+	return fail(error, EX_UNAVAILABLE, "cannot run %s: its interpreter '%s' is missing",
+		    program->path, name);
+}
+
+static bool prepare_script(struct program *program, const char *first_line,
+			   const struct target *wanted, const char *sysroot, struct error *error)
+{
+	AUTO_FREE char *interpreter = NULL;
+	SCOPED(words) line = { 0 };
+	char *script = program->path, **words;
+	bool ok;
+
+	words_add_pieces(&line, first_line, " \t");
+	if (!line.count)
+		return check_interpreter(program, "", error);
+	for (words = line.words; words[1] && find_name(NAMES("env", "-S"), basename(*words)) >= 0;)
+		words++;
+	interpreter = find_interpreter(*words, sysroot);
+	if (!interpreter)
+		return check_interpreter(program, line.words[0], error);
+	ok = program_find(program, interpreter, wanted, sysroot, error);
+	words_add_all(&program->launch, words + 1);
+	free(program->path);
+	program->path = script;
+	return ok;
 }
 
 static bool prepare_elf(struct program *program, const struct executable *file,
@@ -179,13 +227,16 @@ bool program_find(struct program *program, const char *name, const struct target
 
 	*program = (struct program){ .target = target ? target : target_host() };
 	ok = locate(program, name, error) && executable_read(&file, program->path, error) &&
-	     (file.script ? prepare_script(program, file.interpreter, error) :
+	     (file.script ? prepare_script(program, file.interpreter, target, sysroot, error) :
 			    prepare_elf(program, &file, target, sysroot, error));
 	program->script = file.script;
-	program->target_stated = file.script && program->target != target_host();
+	program->target_stated =
+		file.script && !program->emulator && program->target != target_host();
 	if (ok && sysroot && !program->dynamic)
 		ok = fail(error, EX_USAGE, "--sysroot would not be used, since %s is %s",
-			  program->path, file.script ? "a script" : "linked statically");
+			  program->path,
+			  file.script ? "a script whose interpreter is a shell, or is not in it" :
+					"linked statically");
 	if (ok)
 		words_add(&program->launch, program->path);
 	free(file.interpreter);

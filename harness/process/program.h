@@ -28,23 +28,24 @@ uint16_t host_elf_machine(void);
 struct program {
 	char *path; /* absolute */
 	const struct target *target;
-	bool script;	    /* no ELF file, so its target is only what the user said, or the host */
+	bool script;	    /* its target is its interpreter's, or what the user said */
 	bool target_stated; /* a foreign target that rests on the user's word alone */
 	bool dynamic;
 	char *sysroot;	     /* given or found; NULL if its libraries are the host's */
 	bool sanitized;	     /* its shadow memory fits under no limit */
 	char *emulator;	     /* its version; NULL when the program runs natively */
-	struct words launch; /* emulator, loader and path: the arguments go after these */
+	struct words launch; /* emulator, loader, interpreter and path: the arguments follow */
 };
 
 /*
- * Looks for `name` as a shell would, and for the emulator and loader that it
+ * Looks for `name` as a shell would, and for the emulator, loader and interpreter that it
  * needs. `target` and `sysroot` may be NULL; a sysroot that is of no use is refused. Whatever is
  * missing is one error, which says what to install. Release the program after a failure too.
  */
 bool program_find(struct program *program, const char *name, const struct target *target,
 		  const char *sysroot, struct error *error);
 void program_release(struct program *program);
+bool is_shell(const char *name);
 /*
  * Writes a script that starts it, with `search` as its PATH unless that is NULL. A link would not
  * do, since the program may need a sysroot's loader, or an emulator.

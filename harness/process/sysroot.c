@@ -18,8 +18,7 @@ static int directory_length(const char *path)
 	return slash ? (int)(slash - path) : 0;
 }
 
-/* Follows links as if `root` were /, for an absolute one would lead to the host's loader. */
-static char *find_in_root(const char *root, const char *name)
+char *find_in_root(const char *root, const char *name)
 {
 	char *path = xasprintf("%s/%s", root, name), *found;
 	char link[PATH_MAX];

@@ -8,6 +8,8 @@
 
 #include "harness/process/program.h"
 
+/* Follows links as if `root` were /, lest they lead to the host. NULL, or a path to be freed. */
+char *find_in_root(const char *root, const char *name);
 /*
  * Adds the loader and its options to program->launch, unless the kernel will do.
  * `loader` is the name in the program's file. A NULL sysroot means the usual places.

@@ -130,6 +130,16 @@ static void add_run_tool(struct buffer *out, const struct script *script)
 		buffer_add_shell_word(out, script->environment->words[i]);
 		buffer_add_char(out, '\n');
 	}
+	for (size_t i = 0; i < script->local->names.count; i++) {
+		const char *value = script->local->values.words[i];
+
+		if (!strstr(value, "{}") && !strstr(value, "{//}"))
+			continue;
+		buffer_add_string(out, "\tname=");
+		buffer_add_shell_word(out, script->local->names.words[i]);
+		buffer_add_string(out, "\n\texport \"$name=$(printenv \"$name\" |\n"
+				       "\t\tsed \"s,{//},$here,g; s,{},$here/perf.data,g\")\"\n");
+	}
 	if (script->runs_beside_file)
 		buffer_add_string(out, "\tcd \"$here\" && export HOME=\"$here\" || exit 127\n");
 	if (script->setup)
