@@ -41,6 +41,7 @@ sanitize: ## the tests under AddressSanitizer and UBSan
 # The whole project is built for TARGET, against Debian's libraries for it, which the first run
 # downloads. Under qemu-user it must pass the unit tests, and write the corpus byte for byte.
 FOREIGN = $(BUILD)/foreign/$(TARGET)
+FOREIGN_PACKAGES := libc6-dev,libzstd-dev,libmd-dev,libcmocka-dev,libtraceevent-dev
 FOREIGN_TRIPLE = $(call target_triple,$(TARGET))
 FOREIGN_EMULATOR = $(shell command -v qemu-$(TARGET)-static || command -v qemu-$(TARGET))
 
@@ -52,11 +53,18 @@ test-foreign: ## the unit tests and the corpus on TARGET, under qemu-user
 	$(if $(call finds_library,$(FOREIGN_TRIPLE)-gcc,libc.a),,\
 		$(error no cross compiler: install $(call target_packages,$(TARGET))))
 	$(if $(FOREIGN_EMULATOR),,$(error no qemu-$(TARGET)$(if $(LIKE_DEBIAN),: install qemu-user-static)))
-	@test $(FOREIGN)/sysroot -nt scripts/fetch-libraries || { rm -rf $(FOREIGN)/sysroot && \
-		scripts/fetch-libraries $(call target_column,$(TARGET),3) $(FOREIGN)/sysroot; }
+	@$(MAKE) --no-print-directory $(FOREIGN)/sysroot
 	@$(MAKE) --no-print-directory test-emulated BUILD=$(FOREIGN) TARGETS=host HOST_STATIC= \
 		CC='$(FOREIGN_TRIPLE)-gcc --sysroot=$(FOREIGN)/sysroot' AR=$(FOREIGN_TRIPLE)-ar \
 		HOST_LIBS='-lzstd -lmd -pthread' TEST_EMULATOR=$(FOREIGN_EMULATOR)
+
+# They are of this release of Debian, as the cross compiler's libc is. qemu shows the guest whatever
+# is here in place of the host's files, so only the libraries are copied.
+$(FOREIGN)/sysroot:
+	@all=$$(scripts/fetch-perf --packages $(FOREIGN_PACKAGES) \
+		"$$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" $(TARGET)) && \
+	rm -rf $@.new && mkdir -p $@.new/usr && cp -a "$$all/lib" $@.new && \
+	cp -a "$$all/usr/include" "$$all/usr/lib" $@.new/usr && mv $@.new $@
 
 # The half that runs with the foreign compiler as CC.
 test-emulated: $(UNIT_TESTS) $(BUILD)/perfconform $(BUILD)/write-corpus
