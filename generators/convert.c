@@ -54,10 +54,9 @@ static bool refuse(const struct converter *converter, const struct item *item, c
 {
 	AUTO_FREE char *place = source_describe(&converter->source, item);
 
-	fail(error, EX_DATAERR,
-	     "%s: %s, so its byte order cannot be changed; --drop-unknown leaves it out", place,
-	     cause);
-	return false;
+	return fail(error, EX_DATAERR,
+		    "%s: %s, so its byte order cannot be changed; --drop-unknown leaves it out",
+		    place, cause);
 }
 
 static void learn(struct converter *converter, const struct item *item,

@@ -82,9 +82,6 @@ static bool check_without(const struct generator *generator, struct error *error
 static bool take_file_line(struct generator *generator, const struct value *given,
 			   struct error *error)
 {
-	static const char *const keys[] = {
-		"kind", "listing", "scaffold", "without", "form", NULL
-	};
 	struct arena *arena = &generator->head.arena;
 	const struct value *line = value_add_copy(arena, NULL, NULL, given);
 
@@ -95,7 +92,8 @@ static bool take_file_line(struct generator *generator, const struct value *give
 	generator->without = value_member(line, "without");
 	return check_version(line, "listing", 1, LISTING_VERSION, error) &&
 	       check_version(line, "scaffold", 0, SCAFFOLD_VERSION, error) &&
-	       check_keys(line, keys, error) && check_without(generator, error) &&
+	       check_keys(line, NAMES("kind", "listing", "scaffold", "without", "form"), error) &&
+	       check_without(generator, error) &&
 	       form_parse(&generator->sink.form, value_member(line, "form"), arena, error);
 }
 
@@ -210,14 +208,13 @@ static void warn_of_unordered(struct generator *generator, const struct item *it
 {
 	const struct encoding given = { other_order(context->encoding.order),
 					context->encoding.word };
-	struct error unheard;
 	const char *warning;
 	unsigned found;
 
 	generator->reordered.size = 0;
 	buffer_add(&generator->reordered, item->bytes.bytes, item->bytes.size);
 	found = item_reorder(item, context, given, CONTENTS_REORDERED, generator->reordered.bytes,
-			     &unheard)
+			     IGNORED_ERROR)
 			.unordered;
 	while ((warning = next_unordered_warning(found, &generator->unordered)))
 		warn_through(generator->generation.warn, "%s: %s", item_kind_name(item), warning);
@@ -278,8 +275,7 @@ static int compare_ranked(const void *left, const void *right)
 {
 	const struct ranked *a = left, *b = right;
 
-	return a->rank != b->rank ? a->rank - b->rank :
-				    (a->index > b->index) - (a->index < b->index);
+	return COMPARE(a->rank, b->rank) ?: COMPARE(a->index, b->index);
 }
 
 static bool write_head_line(struct generator *generator, struct value *line, struct error *error)
@@ -305,7 +301,7 @@ static bool write_head(struct generator *generator, struct error *error)
 	order = xcalloc(head->count + 1, sizeof(*order));
 	for (size_t i = 0; i < head->count; i++)
 		order[i] = (struct ranked){ sorted ? rank_of(head->lines[i]) : 0, i };
-	qsort(order, head->count, sizeof(*order), compare_ranked);
+	SORT(order, head->count, compare_ranked);
 	ok = open_sink(generator, error);
 	for (size_t i = 0; ok && i < head->count; i++)
 		ok = write_head_line(generator, head->lines[order[i].index], error);
@@ -343,7 +339,7 @@ static void sort_expected_lines(struct expected_lines *expected, const struct si
 		else if (value_has_kind(line->value, "feature"))
 			line->origin = sink->features[feature_number_of(line->value)].origin;
 	}
-	qsort(order, expected->count, sizeof(*order), compare_ranked);
+	SORT(order, expected->count, compare_ranked);
 	for (size_t i = 0; i < expected->count; i++)
 		lines[i] = expected->lines[order[i].index];
 	memcpy(expected->lines, lines, expected->count * sizeof(*lines));

@@ -19,11 +19,10 @@ struct reader {
 struct reader *reader_open(const char *path, warning_handler *warn, struct error *error)
 {
 	struct reader *reader = xcalloc(1, sizeof(*reader));
-	struct error ignored;
 
 	if (source_open(&reader->source, path, warn, error))
 		return reader;
-	reader_close(reader, &ignored);
+	reader_close(reader, IGNORED_ERROR);
 	return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "generators/format/layouts.h"
+#include "generators/listing/names.h"
 
 enum {
 	USUAL_ATTR_SIZE = 112, /* every perf since 5.10 opens it, and so do other decoders */
@@ -25,17 +26,11 @@ enum {
 
 static const uint64_t first_time = UINT64_C(1234567890123);
 
-static const char *const feature_names[] = {
-	"hostname",   "osrelease",    "arch",	    "nrcpus",
-	"event_desc", "branch_stack", "dir_format", "compressed",
-};
-
 bool scaffold_has_feature(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(feature_names); i++)
-		if (!strcmp(feature_names[i], name))
-			return true;
-	return false;
+	return find_name(NAMES("hostname", "osrelease", "arch", "nrcpus", "event_desc",
+			       "branch_stack", "dir_format", "compressed"),
+			 name) >= 0;
 }
 
 static void supply(struct arena *arena, struct value *object, const char *key, uint64_t number)
@@ -97,13 +92,6 @@ static void describe_event(struct arena *arena, struct value *events, struct val
 	value_remove(copy, "ids");
 }
 
-static bool is_named(const struct value *line, const char *name)
-{
-	const char *own = value_string_of(line, "name");
-
-	return value_has_kind(line, "feature") && own && !strcmp(own, name);
-}
-
 /* A feature that is not wanted is made all the same, and left out of the head. */
 static struct value *add_feature(struct listing *head, const struct value *without,
 				 const char *name)
@@ -112,7 +100,8 @@ static struct value *add_feature(struct listing *head, const struct value *witho
 	struct value *line;
 
 	for (size_t i = 0; i < head->count; i++)
-		wanted &= !is_named(head->lines[i], name);
+		wanted &= !(value_has_kind(head->lines[i], "feature") &&
+			    value_has_text(head->lines[i], "name", name));
 	for_each_value(dropped, without)
 		wanted &= !span_equal(dropped->span, span_of_string(name));
 	line = wanted ? listing_add(head, "feature") : value_new_line(&head->arena, "feature");

@@ -17,6 +17,9 @@ struct error {
 	char message[1024];
 };
 
+/* For a call whose failure needs no message. */
+#define IGNORED_ERROR (&(struct error){ 0 })
+
 /* These return false, so that a caller can write "return fail(...)". */
 bool fail(struct error *error, int status, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Appends the text of errno. */

@@ -69,6 +69,22 @@ void *grow_array(void *array, size_t count, size_t size)
 	return checked(reallocarray(array, MAX(2 * count, 1), size));
 }
 
+size_t lower_bound(const void *wanted, const void *array, size_t count, size_t size,
+		   comparator *compare)
+{
+	size_t low = 0;
+
+	while (low < count) {
+		size_t middle = low + (count - low) / 2;
+
+		if (compare((const char *)array + middle * size, wanted) < 0)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
 static void use_block(struct arena *arena, struct arena_block *block)
 {
 	arena->blocks = block;

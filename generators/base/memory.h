@@ -7,12 +7,16 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "generators/base/error.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* -1, 0 or 1. Comparisons by several members are chained with ?:. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_NULL __attribute__((returns_nonnull))
@@ -43,6 +47,15 @@ void *grow_array(void *array, size_t count, size_t size) NEVER_NULL;
 /* Adds one element to such an array, and is that element. */
 #define APPEND(array, count) \
 	(*((array) = grow_array(array, count, sizeof(*(array))), &(array)[(count)++]))
+
+typedef int comparator(const void *left, const void *right);
+
+/* As qsort(), but an empty array may be NULL. */
+#define SORT(array, count, compare) \
+	((count) ? qsort(array, count, sizeof(*(array)), compare) : (void)0)
+/* The index of the first element of a sorted array that is not before `wanted`, or else `count`. */
+size_t lower_bound(const void *wanted, const void *array, size_t count, size_t size,
+		   comparator *compare);
 
 static inline size_t align_up(size_t size, size_t unit)
 {

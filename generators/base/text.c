@@ -1,5 +1,7 @@
 #include "generators/base/text.h"
 
+#include <stdio.h>
+
 #define HEX_ROW(high)                                                                         \
 	high "0" high "1" high "2" high "3" high "4" high "5" high "6" high "7" high "8" high \
 	     "9" high "a" high "b" high "c" high "d" high "e" high "f"
@@ -135,6 +137,13 @@ char *printable_excerpt(struct span text, size_t limit)
 	if (text.size > limit)
 		buffer_add_string(&excerpt, "...");
 	return buffer_detach(&excerpt);
+}
+
+void print_complaint(const char *start, const char *message)
+{
+	AUTO_FREE char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
+
+	fprintf(stderr, "%s: %s\n", start, shown);
 }
 
 /* Only $'...' can spell a control character without printing it. */

@@ -74,6 +74,9 @@ bool is_printable(struct span text);
 /* A printable copy, cut to about `limit` bytes of the original. The caller frees it. */
 char *printable_excerpt(struct span text, size_t limit);
 
+/* One printable line on standard error, after a start such as the program's name. */
+void print_complaint(const char *start, const char *message);
+
 /* Adds one word of a shell command, quoted if it needs to be. */
 void buffer_add_shell_word(struct buffer *buffer, const char *word);
 /* Likewise each of these, up to a NULL, after a blank. */

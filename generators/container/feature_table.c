@@ -37,7 +37,7 @@ static bool was_killed(struct source *source)
 static int score_word_size(struct source *source, unsigned word)
 {
 	struct recording recording = { 0 };
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 	const struct item_context context = { { ORDER_BE, word }, &recording, &arena };
 	struct item item = { .kind = ITEM_FEATURE };
 	struct error error;
@@ -62,7 +62,6 @@ static int score_word_size(struct source *source, unsigned word)
 		}
 		arena_reset(&arena);
 	}
-	arena_release(&arena);
 	recording_release(&recording);
 	return score;
 }

@@ -23,21 +23,17 @@ static const char *const *const section_names =
 
 static bool refuse(const struct value *value, const char *complaint, struct error *error)
 {
-	char *excerpt = value_excerpt(value);
+	AUTO_FREE char *excerpt = value_excerpt(value);
 
-	fail(error, EX_DATAERR, "%s: %s %s", value->key, excerpt, complaint);
-	free(excerpt);
-	return false;
+	return fail(error, EX_DATAERR, "%s: %s %s", value->key, excerpt, complaint);
 }
 
 static bool refuse_choice(const struct value *value, const char *lead, const char *const *names,
 			  struct error *error)
 {
-	char *complaint = list_names(lead, names);
+	AUTO_FREE char *complaint = list_names(lead, names);
 
-	refuse(value, complaint, error);
-	free(complaint);
-	return false;
+	return refuse(value, complaint, error);
 }
 
 /* An absent key is the first choice. */
@@ -54,15 +50,13 @@ static bool parse_number(const struct value *object, const char *key, uint64_t l
 			 uint64_t *number, struct error *error)
 {
 	const struct value *value = value_member(object, key);
-	char *complaint;
+	AUTO_FREE char *complaint = NULL;
 
 	*number = 0;
 	if (!value || (value_to_number(value, 64, number) == NUMBER_OK && *number <= limit))
 		return true;
 	complaint = xasprintf("is no integer from 0 to %" PRIu64, limit);
-	refuse(value, complaint, error);
-	free(complaint);
-	return false;
+	return refuse(value, complaint, error);
 }
 
 /* A key that is one of two numbers. */

@@ -49,17 +49,15 @@ static bool refuse_cut(size_t size, struct error *error)
 
 static bool parse_magic(struct header *header, struct span bytes, struct error *error)
 {
-	struct buffer shown = { 0 };
+	SCOPED(buffer) shown = { 0 };
 
 	header->legacy_magic = !memcmp(bytes.bytes, legacy_magic, MAGIC_SIZE);
 	header->order = load_u64(bytes.bytes, ORDER_BE) == magic ? ORDER_BE : ORDER_LE;
 	if (header->legacy_magic || load_u64(bytes.bytes, header->order) == magic)
 		return true;
 	buffer_add_printable(&shown, (struct span){ bytes.bytes, MAGIC_SIZE });
-	fail(error, EX_DATAERR, "offset 0x0: not a perf.data file: it starts with \"%s\"",
-	     buffer_string(&shown));
-	buffer_release(&shown);
-	return false;
+	return fail(error, EX_DATAERR, "offset 0x0: not a perf.data file: it starts with \"%s\"",
+		    buffer_string(&shown));
 }
 
 static bool parse_size(struct header *header, const uint8_t *size, struct error *error)

@@ -210,8 +210,7 @@ static enum record_step read_record(struct source *source, struct item *item)
 static bool begin_next_part(struct source *source)
 {
 	struct error error;
-	char *path;
-	bool ok;
+	AUTO_FREE char *path = NULL;
 
 	if (source->stage == STAGE_DONE || source->parts_begun == source->part_count)
 		return false;
@@ -221,9 +220,7 @@ static bool begin_next_part(struct source *source)
 	input_close(&source->input);
 	path = xasprintf("%s/data.%" PRIu32, source->directory,
 			 source->parts[source->parts_begun++]);
-	ok = input_open(&source->input, path, &error) || source_broken(source, &error);
-	free(path);
-	return ok;
+	return input_open(&source->input, path, &error) || source_broken(source, &error);
 }
 
 bool source_next_record(struct source *source, struct item *item)

@@ -20,12 +20,10 @@ static size_t header_size(const struct form *form)
 static bool open_in_directory(struct sink *sink, struct output *output, uint32_t part,
 			      struct error *error)
 {
-	char *path = part ? xasprintf("%s/data.%" PRIu32, sink->path, part - 1) :
-			    xasprintf("%s/data", sink->path);
-	bool ok = output_open(output, path, sink->name, error);
+	AUTO_FREE char *path = part ? xasprintf("%s/data.%" PRIu32, sink->path, part - 1) :
+				      xasprintf("%s/data", sink->path);
 
-	free(path);
-	return ok;
+	return output_open(output, path, sink->name, error);
 }
 
 static uint64_t attr_entry_size(const struct sink *sink)
@@ -293,13 +291,10 @@ static void write_features(struct sink *sink)
 static bool rewrite_header(struct sink *sink, struct error *error)
 {
 	struct header header = header_of(sink);
-	struct buffer bytes = { 0 };
-	bool ok;
+	SCOPED(buffer) bytes = { 0 };
 
 	header_write(&bytes, &header);
-	ok = output_overwrite(&sink->main, 0, span_of_buffer(&bytes), error);
-	buffer_release(&bytes);
-	return ok;
+	return output_overwrite(&sink->main, 0, span_of_buffer(&bytes), error);
 }
 
 bool sink_finish(struct sink *sink, struct error *error)

@@ -95,7 +95,7 @@ char *source_describe(const struct source *source, const struct item *item)
 void source_reject(struct source *source, const struct item *item,
 		   const struct item_context *context, const struct error *cause)
 {
-	char *place = source_describe(source, item);
+	AUTO_FREE char *place = source_describe(source, item);
 	bool mixed = item_fits_other_order(item, context);
 	struct error error;
 
@@ -107,7 +107,6 @@ void source_reject(struct source *source, const struct item *item,
 	else
 		fail(&error, EX_DATAERR, "%s: %s", place, cause->message);
 	note_damage(source, &error);
-	free(place);
 	/* Without an attr, its samples would be read by another's layout. */
 	if (mixed || !strcmp(item_kind_name(item), "attr"))
 		source->stage = STAGE_DONE;
@@ -210,49 +209,43 @@ bool source_next(struct source *source, struct item *item)
 
 static bool find_parts(struct source *source, struct error *error)
 {
-	struct words names = { 0 };
+	SCOPED(words) names = { 0 };
 	bool ok = list_parts(source->directory, &names, error);
 
 	/* The first is "data", which is open already. */
 	for (size_t i = 1; i < names.count; i++) {
-		char *path = xasprintf("%s/%s", source->directory, names.words[i]);
+		AUTO_FREE char *path = xasprintf("%s/%s", source->directory, names.words[i]);
 		struct stat status;
 
 		if (!stat(path, &status))
 			source->size_total += (uint64_t)status.st_size;
 		APPEND(source->parts, source->part_count) =
 			(uint32_t)strtoul(names.words[i] + strlen("data."), NULL, 10);
-		free(path);
 	}
-	words_release(&names);
 	return ok;
 }
 
 static bool open_input(struct source *source, const char *path, struct error *error)
 {
 	struct stat status;
-	char *inner;
-	bool ok;
+	AUTO_FREE char *inner = NULL;
 
 	if (!strcmp(path, "-") || stat(path, &status) || !S_ISDIR(status.st_mode))
 		return input_open(&source->input, path, error);
 	source->directory = xstrdup(path);
 	source->form.mode = MODE_DIR;
 	inner = xasprintf("%s/data", path);
-	ok = input_open(&source->input, inner, error) && find_parts(source, error);
-	free(inner);
-	return ok;
+	return input_open(&source->input, inner, error) && find_parts(source, error);
 }
 
 static void warn_of_unread_parts(const struct source *source, const char *path)
 {
 	const char *slash = strrchr(path, '/');
-	char *part = xasprintf("%s.0", path);
+	AUTO_FREE char *part = xasprintf("%s.0", path);
 
 	if (!source->directory && !strcmp(slash ? slash + 1 : path, "data") && !access(part, F_OK))
 		warn_through(source->warn, "%s: name its directory, to read %s and the like too",
 			     path, part);
-	free(part);
 }
 
 static bool open_file(struct source *source, struct error *error)

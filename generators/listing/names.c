@@ -34,8 +34,7 @@ static bool refuse_key(const char *key, const char *const *known, struct error *
 		suggestion_offer(&suggestion, known[i]);
 	advice = suggestion.best ? xasprintf("did you mean '%s'?", suggestion.best) :
 				   list_names("the keys are ", known);
-	fail(error, EX_DATAERR, "%s: unknown key; %s", excerpt, advice);
-	return false;
+	return fail(error, EX_DATAERR, "%s: unknown key; %s", excerpt, advice);
 }
 
 bool check_keys(const struct value *object, const char *const *known, struct error *error)

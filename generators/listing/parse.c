@@ -293,7 +293,7 @@ static bool repeats_a_key(const struct value *object, size_t count)
 
 	for_each_value(member, object)
 		keys[index++] = member->key;
-	qsort(keys, count, sizeof(*keys), compare_keys);
+	SORT(keys, count, compare_keys);
 	for (index = 1; index < count && strcmp(keys[index - 1], keys[index]) != 0;)
 		index++;
 	free(keys);

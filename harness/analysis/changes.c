@@ -18,7 +18,7 @@ struct compared_run *compared_runs_of(const struct results *runs, size_t count)
 
 		for (size_t at = 0; at < runs[i].case_count; at++)
 			by_name[at].result = &runs[i].cases[at];
-		qsort(by_name, runs[i].case_count, sizeof(*by_name), compare_names);
+		SORT(by_name, runs[i].case_count, compare_names);
 		compared[i] = (struct compared_run){ &runs[i], findings_of(&runs[i]), by_name };
 	}
 	return compared;
@@ -155,10 +155,9 @@ static void find_lost_fields(struct changes *changes)
 {
 	const struct results *older = changes->older->results;
 	SCOPED(selection) declared = { 0 };
-	struct error unheard;
 
 	for (size_t i = 0; i < older->shown.count; i++)
-		selection_add(&declared, older->shown.words[i], &unheard);
+		selection_add(&declared, older->shown.words[i], IGNORED_ERROR);
 	selection_keep_edition(&declared, older->edition);
 	if (changes->common_files)
 		list_lost_fields(&declared, changes->newer->results, &changes->lost_fields);

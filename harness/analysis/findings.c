@@ -179,21 +179,15 @@ static void take_alike(struct grouping *grouping, struct group *group)
 static int compare_failures(const void *left, const void *right)
 {
 	const struct failure *a = left, *b = right;
+	int by_case = COMPARE(a->result->level, b->result->level) ?: COMPARE(a->result, b->result);
+	int by_miss = a->miss && b->miss ? COMPARE(a->miss, b->miss) : !a->miss - !b->miss;
 
-	if (a->result->level != b->result->level)
-		return a->result->level < b->result->level ? -1 : 1;
-	if (a->result != b->result)
-		return a->result < b->result ? -1 : 1;
-	if (a->order != b->order)
-		return a->order < b->order ? -1 : 1;
-	if (!a->miss || !b->miss)
-		return !a->miss - !b->miss;
-	return (a->miss > b->miss) - (a->miss < b->miss);
+	return by_case ?: COMPARE(a->order, b->order) ?: by_miss;
 }
 
 static struct finding completed(struct finding finding)
 {
-	qsort(finding.failures, finding.failure_count, sizeof(*finding.failures), compare_failures);
+	SORT(finding.failures, finding.failure_count, compare_failures);
 	for (size_t i = 0; i < finding.failure_count; i++) {
 		const struct failure *failure = &finding.failures[i];
 
@@ -215,9 +209,7 @@ static int compare_findings(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
 
-	if (rank_of(a) != rank_of(b))
-		return rank_of(a) < rank_of(b) ? -1 : 1;
-	return compare_failures(a->failures, b->failures);
+	return COMPARE(rank_of(a), rank_of(b)) ?: compare_failures(a->failures, b->failures);
 }
 
 struct findings findings_of(const struct results *results)
@@ -242,8 +234,7 @@ struct findings findings_of(const struct results *results)
 		free(group->examples);
 	}
 	free(grouping.groups);
-	if (findings.count)
-		qsort(findings.list, findings.count, sizeof(*findings.list), compare_findings);
+	SORT(findings.list, findings.count, compare_findings);
 	return findings;
 }
 

@@ -22,12 +22,11 @@ static bool option_level(const struct cli_option *option, const char *text, void
 const struct cli_option case_choice_options[] = {
 	{ "only", .value = "GLOB",
 	  .help = "Take only the cases that match, such as 'branch/*'; may be repeated",
-	  .parse = option_strings, .offset = offsetof(struct case_choice, only) },
+	  STORED_IN(case_choice, only) },
 	{ "skip", .value = "GLOB", .help = "Leave out the cases that match; may be repeated",
-	  .parse = option_strings, .offset = offsetof(struct case_choice, skip) },
+	  STORED_IN(case_choice, skip) },
 	{ "edition", .value = "N", .help = "Leave out the cases that later editions added",
-	  .parse = option_unsigned, .offset = offsetof(struct case_choice, edition),
-	  .least = EDITION_FIRST, .most = EDITION_LATEST },
+	  STORED_IN(case_choice, edition), .least = EDITION_FIRST, .most = EDITION_LATEST },
 	{ "level", .value = "LEVEL",
 	  .help = "With real, leave out the cases that no known writer would make",
 	  .parse = option_level, .offset = offsetof(struct case_choice, only_real),
@@ -87,9 +86,8 @@ static bool check_patterns(const char *option, const struct words *patterns,
 static bool is_theoretical(const struct test_case *test_case)
 {
 	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
-	struct error unheard = { 0 };
 
-	return case_load(test_case, &loaded, &unheard) && loaded.level == LEVEL_THEORETICAL;
+	return case_load(test_case, &loaded, IGNORED_ERROR) && loaded.level == LEVEL_THEORETICAL;
 }
 
 static bool is_chosen(const struct case_choice *choice, const struct test_case *test_case)

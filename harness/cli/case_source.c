@@ -13,19 +13,16 @@ enum {
 	MOST_RANDOM_CASES = 1000000
 };
 
-#define FIELD(member) offsetof(struct case_source, member)
-
 const struct cli_option case_source_options[] = {
 	{ "random", .value = "N", .help = "Use this many random listings in place of the suite",
-	  .parse = option_unsigned, .offset = FIELD(random), .least = 1,
-	  .most = MOST_RANDOM_CASES },
+	  STORED_IN(case_source, random), .least = 1, .most = MOST_RANDOM_CASES },
 	{ "seed", .value = "S", .help = "Choose the random listings (default: 0)",
-	  .parse = option_string, .offset = FIELD(seed) },
+	  STORED_IN(case_source, seed) },
 	{ "file", .value = "FILE",
 	  .help = "Use a recording and its converted twin, held to the reference decoder's reading",
-	  .parse = option_string, .offset = FIELD(recording) },
+	  STORED_IN(case_source, recording) },
 	{ "listing", .value = "LISTING", .help = "Use the twins of a listing of your own",
-	  .parse = option_string, .offset = FIELD(listing) },
+	  STORED_IN(case_source, listing) },
 	{ 0 },
 };
 

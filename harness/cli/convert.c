@@ -15,14 +15,11 @@ struct convert_settings {
 };
 
 static const struct cli_option options[] = {
-	{ .name = "drop-unknown",
-	  .help = "Leave out records of unknown types, instead of refusing them",
-	  .parse = option_flag,
-	  .offset = offsetof(struct convert_settings, drop_unknown) },
-	{ .name = "keep-bytes",
+	{ "drop-unknown", .help = "Leave out records of unknown types, instead of refusing them",
+	  STORED_IN(convert_settings, drop_unknown) },
+	{ "keep-bytes",
 	  .help = "Leave tracing data, tracepoint payloads and stack dumps in the old byte order",
-	  .parse = option_flag,
-	  .offset = offsetof(struct convert_settings, keep_bytes) },
+	  STORED_IN(convert_settings, keep_bytes) },
 	{ 0 },
 };
 

@@ -11,26 +11,14 @@
 #include "generators/container/parts.h"
 
 const struct cli_option destination_options[] = {
-	{ .name = "order",
-	  .value = "ORDER",
-	  .help = "The byte order to write",
-	  .parse = option_choice,
-	  .offset = offsetof(struct destination, order),
-	  .choices = order_choices,
+	{ "order", .value = "ORDER", .help = "The byte order to write", .parse = option_choice,
+	  .offset = offsetof(struct destination, order), .choices = order_choices,
 	  .required = true },
-	{ .name = "word",
-	  .value = "BITS",
-	  .help = "The writer's word size, if not that of the input",
-	  .parse = option_word,
-	  .offset = offsetof(struct destination, word),
+	{ "word", .value = "BITS", .help = "The writer's word size, if not that of the input",
+	  .parse = option_word, .offset = offsetof(struct destination, word),
 	  .choices = word_choices },
-	{ .name = "output",
-	  .letter = 'o',
-	  .value = "FILE",
-	  .help = "Where to write; - is standard output",
-	  .parse = option_string,
-	  .offset = offsetof(struct destination, path),
-	  .required = true },
+	{ "output", .letter = 'o', .value = "FILE", .help = "Where to write; - is standard output",
+	  STORED_IN(destination, path), .required = true },
 	{ 0 },
 };
 
@@ -83,10 +71,9 @@ static bool is_same(const struct stat *a, const struct stat *b)
 static bool has_part(const char *path, const struct stat *file)
 {
 	SCOPED(words) names = { 0 };
-	struct error ignored = { 0 };
 	bool found = false;
 
-	if (is_standard(path) || !list_parts(path, &names, &ignored))
+	if (is_standard(path) || !list_parts(path, &names, IGNORED_ERROR))
 		return false;
 	for (size_t i = 0; !found && i < names.count; i++) {
 		AUTO_FREE char *inner = xasprintf("%s/%s", path, names.words[i]);

@@ -16,22 +16,16 @@ enum {
 };
 
 static const struct cli_option options[] = {
-	{ .name = "format",
-	  .value = "FORMAT",
-	  .help = "What to print; the first is the default",
-	  .parse = option_choice,
-	  .offset = offsetof(struct dump_settings, format),
+	{ "format", .value = "FORMAT", .help = "What to print; the first is the default",
+	  .parse = option_choice, .offset = offsetof(struct dump_settings, format),
 	  .choices = dump_format_name },
-	{ .name = "perf-version",
-	  .value = "VERSION",
+	{ "perf-version", .value = "VERSION",
 	  .help = "Print brstack as this perf does; the last is the default",
-	  .parse = option_choice,
-	  .offset = offsetof(struct dump_settings, generation),
+	  .parse = option_choice, .offset = offsetof(struct dump_settings, generation),
 	  .choices = brstack_generation_name },
-	{ .name = "file-order",
+	{ "file-order",
 	  .help = "Print brstack in the file's order, like the other formats, and not by time",
-	  .parse = option_flag,
-	  .offset = offsetof(struct dump_settings, file_order) },
+	  STORED_IN(dump_settings, file_order) },
 	{ 0 },
 };
 

@@ -17,25 +17,16 @@ struct explain_settings {
 };
 
 static const struct cli_option options[] = {
-	{ .name = "field",
-	  .value = "FIELD",
+	{ "field", .value = "FIELD",
 	  .help = "Show only this: a key, a pattern, or a place such as sample[0].branches[5]; may be repeated",
-	  .parse = option_strings,
-	  .offset = offsetof(struct explain_settings, fields) },
-	{ .name = "limit",
-	  .value = "N",
+	  STORED_IN(explain_settings, fields) },
+	{ "limit", .value = "N",
 	  .help = "Show N lines of each kind, elements of each array and rows of each string, instead of 3",
-	  .parse = option_number,
-	  .offset = offsetof(struct explain_settings, limit),
-	  .least = 1 },
-	{ .name = "all",
-	  .help = "Show every line and element, in focus or not",
-	  .parse = option_flag,
-	  .offset = offsetof(struct explain_settings, all) },
-	{ .name = "nonzero",
-	  .help = "Leave out lines and elements whose chosen fields are all zero",
-	  .parse = option_flag,
-	  .offset = offsetof(struct explain_settings, nonzero) },
+	  STORED_IN(explain_settings, limit), .least = 1 },
+	{ "all", .help = "Show every line and element, in focus or not",
+	  STORED_IN(explain_settings, all) },
+	{ "nonzero", .help = "Leave out lines and elements whose chosen fields are all zero",
+	  STORED_IN(explain_settings, nonzero) },
 	{ 0 },
 };
 
@@ -70,7 +61,6 @@ static bool explain_argument(struct explanation *explanation, const char *argume
 static bool explain_and_print(struct explanation *explanation, const char *argument,
 			      struct error *error)
 {
-	struct error unheard;
 	struct output output;
 	bool ok;
 
@@ -81,7 +71,7 @@ static bool explain_and_print(struct explanation *explanation, const char *argum
 	ok = explain_argument(explanation, argument, error);
 	explanation->output = NULL;
 	progress_clear();
-	return output_close(&output, ok ? error : &unheard) && ok;
+	return output_close(&output, ok ? error : IGNORED_ERROR) && ok;
 }
 
 static bool run(void *context, const struct arguments *arguments, struct error *error)

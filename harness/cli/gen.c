@@ -55,15 +55,12 @@ static bool run(void *settings, const struct arguments *arguments, struct error 
 	const char *path = arguments->operands.words[0];
 	SCOPED_BY(staging_end) struct staging staging = { 0 };
 	SCOPED_BY(input_close) struct input input = { 0 };
-	bool ok;
 
 	output_keep_as_private_as(path);
-	ok = destination_check(destination, path, error) && input_open(&input, path, error) &&
-	     staging_begin(&staging, destination->path, error) &&
-	     write_recording(&input, destination, staging.path, error) &&
-	     staging_commit(&staging, holds_only_parts, error);
-
-	return ok;
+	return destination_check(destination, path, error) && input_open(&input, path, error) &&
+	       staging_begin(&staging, destination->path, error) &&
+	       write_recording(&input, destination, staging.path, error) &&
+	       staging_commit(&staging, holds_only_parts, error);
 }
 
 const struct command gen_command = {

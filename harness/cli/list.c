@@ -16,19 +16,12 @@ struct list_settings {
 };
 
 static const struct cli_option options[] = {
-	{ .name = "long",
-	  .letter = 'l',
+	{ "long", .letter = 'l',
 	  .help = "Add why a case exists, its focus, release, level and edition; or a key's edition",
-	  .parse = option_flag,
-	  .offset = offsetof(struct list_settings, detailed) },
-	{ .name = "keys",
-	  .help = "List the fields of a listing and their types instead",
-	  .parse = option_flag,
-	  .offset = offsetof(struct list_settings, keys) },
-	{ .name = "markdown",
-	  .help = "Print the keys as Markdown",
-	  .parse = option_flag,
-	  .offset = offsetof(struct list_settings, markdown) },
+	  STORED_IN(list_settings, detailed) },
+	{ "keys", .help = "List the fields of a listing and their types instead",
+	  STORED_IN(list_settings, keys) },
+	{ "markdown", .help = "Print the keys as Markdown", STORED_IN(list_settings, markdown) },
 	{ 0 },
 };
 
@@ -81,20 +74,18 @@ static bool add_cases(struct buffer *out, const struct words *globs, bool detail
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
 	const struct list_settings *settings = context;
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	if (settings->markdown && !settings->keys)
 		return fail(error, EX_USAGE, "--markdown goes with --keys");
 	if (settings->keys && arguments->operands.count)
 		return fail(error, EX_USAGE, "--keys takes no GLOB");
-	if (settings->markdown) {
+	if (settings->markdown)
 		print_key_page(&text);
-	} else if (settings->keys) {
+	else if (settings->keys)
 		print_key_table(&text, settings->detailed);
-	} else if (!add_cases(&text, &arguments->operands, settings->detailed, error)) {
-		buffer_release(&text);
+	else if (!add_cases(&text, &arguments->operands, settings->detailed, error))
 		return false;
-	}
 	return print_and_release(&text, error);
 }
 

@@ -42,8 +42,8 @@ bool find_choice(name_source *choices, const char *text, unsigned *index, struct
 		return fail_unknown(error, "value", &suggestion);
 	for (size_t i = 0; choices(i); i++)
 		buffer_printf(&all, "%s%s", !i ? "" : choices(i + 1) ? ", " : " or ", choices(i));
-	fail(error, EX_USAGE, "unknown value '%.200s'; it takes %s", text, buffer_string(&all));
-	return false;
+	return fail(error, EX_USAGE, "unknown value '%.200s'; it takes %s", text,
+		    buffer_string(&all));
 }
 
 bool parse_bounded(const char *text, uint64_t least, uint64_t most, uint64_t *number,

@@ -53,6 +53,15 @@ option_parser option_unsigned; /* unsigned */
 option_parser option_number;   /* uint64_t */
 option_parser option_duration; /* double: seconds, from 10, 2.5s, 500ms, 2m or 1h */
 
+/* Ends a row: where its value goes, and the parser that suits the type of that member. */
+#define STORED_IN(type, member) \
+	.offset = offsetof(struct type, member), .parse = PARSER_OF(((struct type *)0)->member)
+/* clang-format off */
+#define PARSER_OF(member) _Generic(member, bool: option_flag, const char *: option_string, \
+	struct words: option_strings, unsigned: option_unsigned, double: option_duration, \
+	uint64_t: option_number)
+/* clang-format on */
+
 name_source order_choices, word_choices;
 
 /* For parsers of your own. A miss suggests the nearest name, or lists them all. */

@@ -45,7 +45,7 @@ struct work {
 
 static const struct cli_option options[] = {
 	{ "field", .value = "KEYS", .help = "Keep a failure of these fields, rather than the first",
-	  .parse = option_string, .offset = FIELD(fields) },
+	  STORED_IN(reduce_settings, fields) },
 	{ "output", 'o', "DIR", "Write the listing and its twins into this new directory",
 	  option_string, FIELD(directory), .required = true },
 	{ 0 },

@@ -47,7 +47,6 @@ static bool write_letter(const char *directory, const struct results *results,
 		.failure = { results->cases, symptom->order,
 			     symptom->field ? file_miss(reproducer->failure, symptom->field) :
 					      NULL },
-		.tool = results->tool,
 		.fault = fault,
 		.commands = &reproducer->commands,
 		.printed = buffer_string(&reproducer->printed),

@@ -11,20 +11,18 @@ struct report_settings {
 	bool compare, verbose;
 };
 
-#define FIELD(member) offsetof(struct report_settings, member)
-
 static const struct cli_option options[] = {
 	{ "format", .value = "FORMAT[=FILE]",
 	  .help = "Write this report to standard output or to a file; may be repeated",
-	  .parse = option_strings, .offset = FIELD(formats), .choices = report_format_name },
+	  STORED_IN(report_settings, formats), .choices = report_format_name },
 	{ "compare",
 	  .help = "Tell what is new, uncovered, lost and fixed between two FILEs, the older first",
-	  .parse = option_flag, .offset = FIELD(compare) },
+	  STORED_IN(report_settings, compare) },
 	{ "catalogue", .value = "FILE",
-	  .help = "Know the defects of this file too; may be repeated", .parse = option_strings,
-	  .offset = FIELD(catalogues) },
+	  .help = "Know the defects of this file too; may be repeated",
+	  STORED_IN(report_settings, catalogues) },
 	{ "verbose", 'v', .help = "List every failure, known ones too, and what was not shown",
-	  .parse = option_flag, .offset = FIELD(verbose) },
+	  STORED_IN(report_settings, verbose) },
 	{ 0 },
 };
 

@@ -68,17 +68,17 @@ static const struct cli_option options[] = {
 	  option_unsigned, FIELD(schedule.jobs), .least = 1, .most = MOST_JOBS },
 	{ "baseline", .value = "FILE",
 	  .help = "Expect the failures that this file lists, and no fewer passes or fields",
-	  .parse = option_string, .offset = FIELD(baseline) },
+	  STORED_IN(run_settings, baseline) },
 	{ "update-baseline", .help = "Rewrite the baseline with this run's results",
-	  .parse = option_flag, .offset = FIELD(update_baseline) },
+	  STORED_IN(run_settings, update_baseline) },
 	{ "format", .value = "FORMAT[=FILE]",
 	  .help = "Write this report to standard output or to a file; may be repeated",
-	  .parse = option_strings, .offset = FIELD(formats), .choices = report_format_name },
+	  STORED_IN(run_settings, formats), .choices = report_format_name },
 	{ "list-shown",
 	  .help = "Run no case, but list the fields that the decoder shows, and their share of all",
-	  .parse = option_flag, .offset = FIELD(list_shown) },
+	  STORED_IN(run_settings, list_shown) },
 	{ "verbose", 'v', .help = "List every failure, known ones too, and what was not shown",
-	  .parse = option_flag, .offset = FIELD(verbose) },
+	  STORED_IN(run_settings, verbose) },
 	{ 0 },
 };
 
@@ -214,14 +214,13 @@ static bool judge_and_report(struct run_state *run, const struct arguments *argu
 {
 	const struct report report = { &run->results, 1, .verbose = run->settings->verbose };
 	bool judged = judge_decoder(run, arguments, error);
-	struct error unheard;
 
 	progress_clear();
 	if (!run->results.decoder)
 		return false;
 	if (run->results.stopped.kind == STOPPED_BY_SETUP)
-		return report_send_chosen(&report, &run->destinations, &unheard) && judged;
-	return report_send(&report, &run->destinations, judged ? error : &unheard) && judged &&
+		return report_send_chosen(&report, &run->destinations, IGNORED_ERROR) && judged;
+	return report_send(&report, &run->destinations, judged ? error : IGNORED_ERROR) && judged &&
 	       (!report_status(&report) || fail_nonconforming(error));
 }
 

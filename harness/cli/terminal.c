@@ -90,22 +90,16 @@ void progress_show_fraction(const char *activity, double done)
 		progress_show("%s...", activity);
 }
 
-static void print_message(const char *label, const char *message)
-{
-	AUTO_FREE char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
-
-	progress_clear();
-	fprintf(stderr, "perfconform: %s%s\n", label, shown);
-}
-
 void print_error(const struct error *error)
 {
-	print_message("", error->message);
+	progress_clear();
+	print_complaint("perfconform", error->message);
 }
 
 void print_warning(const char *message)
 {
-	print_message("warning: ", message);
+	progress_clear();
+	print_complaint("perfconform: warning", message);
 }
 
 bool print_and_release(struct buffer *text, struct error *error)

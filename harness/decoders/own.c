@@ -5,7 +5,7 @@
 #include "harness/version.h"
 
 static const char *const faults[] = {
-#define FAULT(name, function) name,
+#define FAULT(name, function, parameter) name,
 #include "harness/decoders/faulty/faults.def"
 	NULL
 };

@@ -55,7 +55,7 @@ static bool find_if_foreign(struct program *tool, const char *name,
 		relative ? xasprintf("%s/%s", options->directory, name) : xstrdup(name);
 	SCOPED(program) probe = { 0 };
 
-	program_find(&probe, path, NULL, NULL, &(struct error){ 0 });
+	program_find(&probe, path, NULL, NULL, IGNORED_ERROR);
 	return probe.target == target_host() ||
 	       program_find(tool, path, options->target, options->sysroot, error);
 }

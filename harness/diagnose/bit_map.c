@@ -19,7 +19,7 @@ static int compare_sources(const struct bit_source *a, const struct bit_source *
 	if (a->order != b->order)
 		return a->order < b->order ? -1 : 1;
 	if (!strcmp(a->field, b->field))
-		return (a->bit > b->bit) - (a->bit < b->bit);
+		return COMPARE(a->bit, b->bit);
 	key_a = key_find(a->field);
 	key_b = key_find(b->field);
 	return key_a && key_b && key_a->index < key_b->index ? -1 : 1;

@@ -245,8 +245,6 @@ bool name_defects(struct results *results, const struct catalogue *catalogue,
 			ok = name_case(&naming, result, test_case, error);
 	}
 	free(naming.answers);
-	if (results->defect_count)
-		qsort(results->defects, results->defect_count, sizeof(*results->defects),
-		      compare_names);
+	SORT(results->defects, results->defect_count, compare_names);
 	return ok;
 }

@@ -6,34 +6,24 @@
 #include "harness/diagnose/hypotheses.h"
 #include "harness/diagnose/shifts.h"
 
-static int compare_evidence(const struct field_evidence *a, const struct field_evidence *b)
+static int compare_evidence(const void *left, const void *right)
 {
-	int by_field = strcmp(a->field, b->field);
+	const struct field_evidence *a = left, *b = right;
+	int order = strcmp(a->field, b->field) ?: COMPARE(a->order, b->order);
 
-	if (by_field)
-		return by_field;
-	if (a->order != b->order)
-		return a->order < b->order ? -1 : 1;
-	return (a->circumstances > b->circumstances) - (a->circumstances < b->circumstances);
+	return order ?: COMPARE(a->circumstances, b->circumstances);
 }
 
 /* Returns where the evidence is in the list, or where it belongs. */
 static size_t position_of(const struct results *results, const struct field_evidence *evidence,
 			  bool *found)
 {
-	size_t low = 0, high = results->evidence_count;
+	size_t at = lower_bound(evidence, results->evidence, results->evidence_count,
+				sizeof(*evidence), compare_evidence);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_evidence(&results->evidence[middle], evidence) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	*found = low < results->evidence_count &&
-		 !compare_evidence(&results->evidence[low], evidence);
-	return low;
+	*found =
+		at < results->evidence_count && !compare_evidence(&results->evidence[at], evidence);
+	return at;
 }
 
 const struct field_evidence *evidence_find(const struct results *results, const char *field,

@@ -8,15 +8,11 @@ enum {
 	BUCKET_BITS = 17
 };
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_keys(const struct block_key *a, const struct block_key *b)
 {
-	if (a->leader != b->leader)
-		return COMPARE(a->leader, b->leader);
-	if (a->kind != b->kind)
-		return COMPARE(a->kind, b->kind);
-	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
+	int order = COMPARE(a->leader, b->leader) ?: COMPARE(a->kind, b->kind);
+
+	return order ?: COMPARE(a->start, b->start) ?: COMPARE(a->end, b->end);
 }
 
 /* The link that points to the block, or the null one where it belongs. */
@@ -92,8 +88,7 @@ static int compare_blocks(const void *left, const void *right)
 
 void blocks_sort(struct blocks *blocks)
 {
-	if (blocks->count)
-		qsort(blocks->all, blocks->count, sizeof(struct block *), compare_blocks);
+	SORT(blocks->all, blocks->count, compare_blocks);
 }
 
 void blocks_release(struct blocks *blocks)

@@ -158,7 +158,6 @@ static void note_time(struct brstack *brstack, uint64_t index, uint64_t time)
 /* A look ahead costs far less than sorting on disk. False unless it finds all in order. */
 static bool look_ahead(struct brstack *brstack, const struct dump_request *request)
 {
-	struct error unheard;
 	struct reader *reader;
 	struct stat status;
 	uint64_t count = 0, latest = 0;
@@ -166,7 +165,7 @@ static bool look_ahead(struct brstack *brstack, const struct dump_request *reque
 
 	if (!strcmp(request->path, "-") || stat(request->path, &status) || !S_ISREG(status.st_mode))
 		return false;
-	reader = reader_open(request->path, NULL, &unheard);
+	reader = reader_open(request->path, NULL, IGNORED_ERROR);
 	if (!reader)
 		return false;
 	reader_skim_samples(reader);
@@ -177,7 +176,7 @@ static bool look_ahead(struct brstack *brstack, const struct dump_request *reque
 		latest = sorting_time(reader, line);
 		note_time(brstack, count++, latest);
 	}
-	reader_close(reader, &unheard);
+	reader_close(reader, IGNORED_ERROR);
 	for (size_t i = brstack->floor_count; i > 1; i--)
 		brstack->floors[i - 2] = MIN(brstack->floors[i - 2], brstack->floors[i - 1]);
 	return sorted;

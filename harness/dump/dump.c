@@ -87,12 +87,11 @@ bool dump_recording(const struct dump_request *request, struct output *output, s
 		.reader = reader_open(request->path, request->warn, error),
 		.output = output,
 	};
-	struct error unheard;
 
 	if (!dump.reader)
 		return false;
 	if (print_recording(&dump, formats[request->format], error))
 		return reader_close(dump.reader, error);
-	reader_close(dump.reader, &unheard);
+	reader_close(dump.reader, IGNORED_ERROR);
 	return false;
 }

@@ -1,7 +1,6 @@
 /* perfconform-dump: the reference decoder alone, to be linked statically for any target. */
 #include <getopt.h>
 #include <signal.h>
-#include <stdio.h>
 
 #include "generators/base/suggest.h"
 #include "generators/base/text.h"
@@ -11,16 +10,9 @@
 static const char usage[] =
 	"usage: perfconform-dump [--format FORMAT] [--perf-version VERSION] [--file-order] FILE";
 
-static void print_message(const char *label, const char *message)
-{
-	AUTO_FREE char *shown = printable_excerpt(span_of_string(message), SIZE_MAX);
-
-	fprintf(stderr, "perfconform-dump: %s%s\n", label, shown);
-}
-
 static void print_warning(const char *message)
 {
-	print_message("warning: ", message);
+	print_complaint("perfconform-dump: warning", message);
 }
 
 static bool choose(const char *what, const char *(*names)(size_t), unsigned *index,
@@ -96,6 +88,6 @@ int main(int argc, char **argv)
 	if (parse_arguments(argc, argv, &request, &answer, &error) &&
 	    print(&request, answer, &error))
 		return EX_OK;
-	print_message("", error.message);
+	print_complaint("perfconform-dump", error.message);
 	return error.status;
 }

@@ -20,22 +20,19 @@ static int compare_starts(const void *left, const void *right)
 {
 	const struct piece *a = left, *b = right;
 
-	return (a->start > b->start) - (a->start < b->start);
+	return COMPARE(a->start, b->start);
 }
 
 static int compare_pieces(const void *left, const void *right)
 {
 	const struct piece *a = left, *b = right;
 
-	if (a->time != b->time)
-		return a->time < b->time ? -1 : 1;
-	return compare_starts(a, b);
+	return COMPARE(a->time, b->time) ?: compare_starts(a, b);
 }
 
 static void sort_pieces(struct sorter *sorter)
 {
-	if (sorter->piece_count)
-		qsort(sorter->pieces, sorter->piece_count, sizeof(struct piece), compare_pieces);
+	SORT(sorter->pieces, sorter->piece_count, compare_pieces);
 }
 
 static bool write_pieces(struct sorter *sorter, size_t count, struct output *output,
@@ -92,7 +89,7 @@ static void drop_pieces(struct sorter *sorter, size_t count)
 
 	sorter->piece_count -= count;
 	memmove(pieces, pieces + count, sorter->piece_count * sizeof(*pieces));
-	qsort(pieces, sorter->piece_count, sizeof(*pieces), compare_starts);
+	SORT(pieces, sorter->piece_count, compare_starts);
 	for (struct piece *piece = pieces; piece < pieces + sorter->piece_count; piece++) {
 		memmove(sorter->data.bytes + size, sorter->data.bytes + piece->start, piece->size);
 		piece->start = size;

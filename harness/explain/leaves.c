@@ -98,9 +98,7 @@ static int compare_leaves(const void *left, const void *right)
 {
 	const struct leaf *a = left, *b = right;
 
-	if (a->offset != b->offset)
-		return a->offset < b->offset ? -1 : 1;
-	return (a->rank > b->rank) - (a->rank < b->rank);
+	return COMPARE(a->offset, b->offset) ?: COMPARE(a->rank, b->rank);
 }
 
 void leaves_collect(struct leaves *leaves, const struct pair *pair, const struct choice *choice)
@@ -111,8 +109,7 @@ void leaves_collect(struct leaves *leaves, const struct pair *pair, const struct
 	for_each_order(order)
 		root.values[order] = pair->lines[order] ? pair->lines[order]->value : NULL;
 	visit(&walk, &root);
-	if (leaves->count)
-		qsort(leaves->items, leaves->count, sizeof(struct leaf), compare_leaves);
+	SORT(leaves->items, leaves->count, compare_leaves);
 	buffer_release(&walk.path);
 }
 

@@ -183,7 +183,6 @@ static bool rewrite(struct rewriter *rewriter, const char *from, const char *to,
 {
 	struct reader *reader = reader_open(from, NULL, error);
 	struct generator *generator;
-	struct error unheard;
 	bool ok;
 
 	if (!reader)
@@ -192,7 +191,7 @@ static bool rewrite(struct rewriter *rewriter, const char *from, const char *to,
 		&(struct generation){ .path = to, .order = reader_encoding(reader).order });
 	ok = rewrite_lines(rewriter, reader, generator, error);
 	generator_free(generator);
-	return reader_close(reader, ok ? error : &unheard) && ok;
+	return reader_close(reader, ok ? error : IGNORED_ERROR) && ok;
 }
 
 static bool read_back(const char *path, uint64_t *size, struct error *error)

@@ -62,8 +62,7 @@ static bool write_twins(struct output_trial *state, bool damaged, struct error *
 /* A listing may describe what our reader rejects. The command is then tried all the same. */
 static void survey(struct output_trial *state, enum byte_order order)
 {
-	struct error unheard;
-	struct reader *reader = reader_open(state->paths[order], NULL, &unheard);
+	struct reader *reader = reader_open(state->paths[order], NULL, IGNORED_ERROR);
 
 	state->sizes = (struct file_sizes){ 0 };
 	for (const struct line *line; reader && (line = reader_next(reader));) {
@@ -73,7 +72,7 @@ static void survey(struct output_trial *state, enum byte_order order)
 		mark_fields_of(line->value, &state->fields);
 	}
 	if (reader)
-		reader_close(reader, &unheard);
+		reader_close(reader, IGNORED_ERROR);
 	/* Binary output may be one long line. */
 	state->sizes.largest = state->sizes.unpacked;
 	state->trial->end = state->sizes.end;

@@ -91,17 +91,15 @@ static size_t common_start(const struct value *expected, const struct value *got
 static char *excerpt_from(const struct value *value, size_t start)
 {
 	struct value rest = *value;
-	char *excerpt, *text;
+	AUTO_FREE char *excerpt = NULL;
 
 	if (value->type == VALUE_NUMBER && value->place.width == 64)
 		return xasprintf("0x%" PRIx64, value->number);
 	if (!start)
 		return value_excerpt(value);
-	rest.span = (struct span){ value->span.bytes + start, value->span.size - start };
+	rest.span = span_after(value->span, start);
 	excerpt = value_excerpt(&rest);
-	text = xasprintf("%s from byte %zu", excerpt, start);
-	free(excerpt);
-	return text;
+	return xasprintf("%s from byte %zu", excerpt, start);
 }
 
 static struct content content_of(const struct key_step *at, const struct value *value, size_t start)

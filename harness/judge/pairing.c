@@ -134,7 +134,7 @@ static bool accept_name(struct span *text, const char *prefix, char *name, size_
 	length = (size_t)(end - text->bytes) - start;
 	memcpy(name, text->bytes + start, length);
 	name[length] = 0;
-	*text = (struct span){ end + 1, text->size - start - length - 1 };
+	*text = span_after(*text, start + length + 1);
 	return true;
 }
 

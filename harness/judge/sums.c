@@ -105,11 +105,7 @@ static int order_of_terms(const void *first, const void *second)
 {
 	const struct term *a = first, *b = second;
 
-	if (a->kind != b->kind)
-		return a->kind < b->kind ? -1 : 1;
-	if (a->from != b->from)
-		return a->from < b->from ? -1 : 1;
-	return (a->to > b->to) - (a->to < b->to);
+	return COMPARE(a->kind, b->kind) ?: COMPARE(a->from, b->from) ?: COMPARE(a->to, b->to);
 }
 
 static char *name_of(const struct term *sum)
@@ -148,8 +144,7 @@ static void note_unseen_focus(struct comparison *comparison)
 
 static void compare_terms(struct sums *sums, struct comparison *comparison)
 {
-	if (sums->count)
-		qsort(sums->terms, sums->count, sizeof(*sums->terms), order_of_terms);
+	SORT(sums->terms, sums->count, order_of_terms);
 	for (size_t i = 0; i < sums->count;) {
 		struct term sum = sums->terms[i];
 

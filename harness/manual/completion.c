@@ -48,8 +48,7 @@ static const struct {
 	const char *name, *action;
 } actions[] = {
 	{ "FILE", "_perfconform_paths -f" },	   { "PATH", "_perfconform_paths -f" },
-	{ "LISTING", "_perfconform_paths -f" },	   { "RECORDING", "_perfconform_paths -f" },
-	{ "RESULTS", "_perfconform_paths -f" },	   { "DIR", "_perfconform_paths -d" },
+	{ "LISTING", "_perfconform_paths -f" },	   { "DIR", "_perfconform_paths -d" },
 	{ "GLOB", "_perfconform_listed" },	   { "CASE", "_perfconform_listed" },
 	{ "FIELD", "_perfconform_listed --keys" },
 };

@@ -1,34 +1,25 @@
 /* Run by the build: writes the man pages and the completion script into a directory. */
-#include <stdlib.h>
 
 #include "generators/base/output.h"
 #include "harness/cli/terminal.h"
 #include "harness/manual/manual.h"
 
-static bool save(struct buffer *text, char *path, struct error *error)
-{
-	bool ok = write_file(path, span_of_buffer(text), error);
-
-	buffer_release(text);
-	free(path);
-	return ok;
-}
-
 static bool write_all(const char *directory, struct error *error)
 {
-	struct buffer text = { 0 };
+	SCOPED(buffer) overview = { 0 }, completion = { 0 };
 
 	for (const struct command *const *command = commands; *command; command++) {
-		print_command_page(&text, *command);
-		if (!save(&text, xasprintf("%s/perfconform-%s.1", directory, (*command)->name),
-			  error))
+		AUTO_FREE char *name = xasprintf("perfconform-%s.1", (*command)->name);
+		SCOPED(buffer) page = { 0 };
+
+		print_command_page(&page, *command);
+		if (!write_file_in(directory, name, span_of_buffer(&page), error))
 			return false;
 	}
-	print_overview_page(&text);
-	if (!save(&text, xasprintf("%s/perfconform.1", directory), error))
-		return false;
-	print_bash_completion(&text);
-	return save(&text, xasprintf("%s/perfconform.bash", directory), error);
+	print_overview_page(&overview);
+	print_bash_completion(&completion);
+	return write_file_in(directory, "perfconform.1", span_of_buffer(&overview), error) &&
+	       write_file_in(directory, "perfconform.bash", span_of_buffer(&completion), error);
 }
 
 int main(int argc, char **argv)

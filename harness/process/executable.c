@@ -34,12 +34,11 @@ static char *read_loader_name(struct elf *elf, const char *path, uint64_t offset
 {
 	struct span name = { 0 };
 	SCOPED_BY(input_close) struct input input = { 0 };
-	struct error ignored;
 	char *copy = NULL;
 
 	/* patchelf moves the name to the end of the file. */
-	if (input_open(&input, path, &ignored) && input_seek(&input, offset, &ignored) &&
-	    input_peek(&input, 4096, &name, &ignored) && name.size)
+	if (input_open(&input, path, IGNORED_ERROR) && input_seek(&input, offset, IGNORED_ERROR) &&
+	    input_peek(&input, 4096, &name, IGNORED_ERROR) && name.size)
 		copy = xasprintf("%.*s", (int)MIN(name.size, 4096), (const char *)name.bytes);
 	elf->cut |= !copy;
 	return copy;

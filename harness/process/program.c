@@ -149,7 +149,7 @@ static char *find_interpreter(const char *name, const char *sysroot)
 	AUTO_FREE char *outside = strchr(name, '/') ? xstrdup(name) : find_in_path(name);
 	const char *path = inside ? inside : outside;
 	struct executable file = { 0 };
-	bool is_elf = path && executable_read(&file, path, &(struct error){ 0 }) && !file.script;
+	bool is_elf = path && executable_read(&file, path, IGNORED_ERROR) && !file.script;
 
 	free(file.interpreter);
 	return is_elf && (inside || file.machine != host_elf_machine() ||

@@ -20,7 +20,7 @@ static int directory_length(const char *path)
 
 char *find_in_root(const char *root, const char *name)
 {
-	char *path = xasprintf("%s/%s", root, name), *found;
+	AUTO_FREE char *path = xasprintf("%s/%s", root, name);
 	char link[PATH_MAX];
 	ssize_t size;
 
@@ -32,9 +32,7 @@ char *find_in_root(const char *root, const char *name)
 		else
 			path = xasprintf("%.*s/%.*s", directory_length(old), old, (int)size, link);
 	}
-	found = realpath(path, NULL);
-	free(path);
-	return found;
+	return realpath(path, NULL);
 }
 
 static bool has_loader(const char *root, const char *loader)

@@ -97,7 +97,7 @@ char *find_target_file(const struct target *target, const char *name, struct err
 {
 	/* From build/perfconform, PREFIX/bin/perfconform and build/tests/TEST. */
 	static const char *const places[] = { "targets", "../lib/perfconform", "../targets" };
-	char *self = realpath("/proc/self/exe", NULL), *found = NULL;
+	AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
 	const char *directory;
 
 	if (!self) {
@@ -105,14 +105,14 @@ char *find_target_file(const struct target *target, const char *name, struct err
 		return NULL;
 	}
 	directory = dirname(self);
-	for (size_t i = 0; !found && i < ARRAY_SIZE(places); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		AUTO_FREE char *path =
 			xasprintf("%s/%s/%s/%s", directory, places[i], target->name, name);
+		char *found = realpath(path, NULL);
 
-		found = realpath(path, NULL);
+		if (found)
+			return found;
 	}
-	free(self);
-	if (!found)
-		fail_unbuilt(target, name, error);
-	return found;
+	fail_unbuilt(target, name, error);
+	return NULL;
 }

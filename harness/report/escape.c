@@ -45,6 +45,16 @@ void add_json_string(struct buffer *out, const char *text)
 	buffer_add_char(out, '"');
 }
 
+void add_json_strings(struct buffer *out, const char *const *texts, size_t count)
+{
+	buffer_add_char(out, '[');
+	for (size_t i = 0; i < count; i++) {
+		buffer_add_string(out, i ? "," : "");
+		add_json_string(out, texts[i]);
+	}
+	buffer_add_char(out, ']');
+}
+
 void add_markup_text(struct buffer *out, const char *text)
 {
 	static replacements markup = {

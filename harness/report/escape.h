@@ -9,6 +9,7 @@
 
 /* With its quotes; NULL is null. It is also safe within an HTML script element. */
 void add_json_string(struct buffer *out, const char *text);
+void add_json_strings(struct buffer *out, const char *const *texts, size_t count);
 /* For the content or a quoted attribute of XML or HTML. Keeps newlines. */
 void add_markup_text(struct buffer *out, const char *text);
 /* Part of one line, with no '#' to start a directive. */

@@ -130,12 +130,9 @@ static void add_pair(struct buffer *out, const struct compared_run *older,
 	SCOPED(changes) changes = changes_between(older, newer);
 	SCOPED(words) notes = comparison_notes(&changes);
 
-	buffer_add_string(out, "\n{\"notes\":[");
-	for (size_t i = 0; i < notes.count; i++) {
-		buffer_add_string(out, i ? "," : "");
-		add_json_string(out, notes.words[i]);
-	}
-	buffer_add_string(out, "],\"changes\":[");
+	buffer_add_string(out, "\n{\"notes\":");
+	add_json_strings(out, (const char *const *)notes.words, notes.count);
+	buffer_add_string(out, ",\"changes\":[");
 	for (size_t i = 0; i < changes.count; i++) {
 		buffer_add_string(out, i ? "," : "");
 		add_change(out, &changes, &changes.list[i]);
@@ -151,11 +148,10 @@ static void add_comparisons(struct buffer *out, const struct compared_run *runs,
 			       report->run_count :
 			       0;
 
-	buffer_printf(out, "{\"opening\":%s,\"kinds\":[",
-		      report->compare && count ? "true" : "false");
-	for (enum change kind = CHANGE_NEW; kind < CHANGE_COUNT; kind++)
-		buffer_printf(out, "%s\"%s\"", kind > CHANGE_NEW ? "," : "", change_names[kind]);
-	buffer_add_string(out, "],\"outcomes\":[");
+	buffer_printf(out,
+		      "{\"opening\":%s,\"kinds\":", report->compare && count ? "true" : "false");
+	add_json_strings(out, change_names + CHANGE_NEW, CHANGE_COUNT - CHANGE_NEW);
+	buffer_add_string(out, ",\"outcomes\":[");
 	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
 		buffer_printf(out, "%s\"%s\"", outcome ? "," : "",
 			      outcome_meanings[outcome].phrase);

@@ -32,31 +32,9 @@ static bool is_left_out(const struct member *member, const void *object)
 	return span_is_zero((struct span){ address_of(member, object), member->slot.size });
 }
 
-static void add_members(struct buffer *out, const struct member *members, const void *object,
-			const char *separator)
+static void add_list(struct buffer *out, const struct member *list, const void *object,
+		     const char *indent)
 {
-	const char *before = "";
-
-	for (const struct member *member = members; member->key; member++) {
-		if (is_left_out(member, object))
-			continue;
-		buffer_printf(out, "%s\"%s\":", before, member->key);
-		add_value(out, member, object);
-		before = separator;
-	}
-}
-
-static bool is_list_of_run(const struct member *list)
-{
-	for (const struct member *member = run_schema.inside; member->key; member++)
-		if (member == list)
-			return true;
-	return false;
-}
-
-static void add_list(struct buffer *out, const struct member *list, const void *object)
-{
-	const char *indent = is_list_of_run(list) ? "\n  " : "";
 	size_t count = (size_t)slot_load(object, list->count);
 
 	buffer_add_char(out, '[');
@@ -66,6 +44,23 @@ static void add_list(struct buffer *out, const struct member *list, const void *
 			  pointer_at(list, object) + i * list->inside->slot.size);
 	}
 	buffer_add_char(out, ']');
+}
+
+static void add_members(struct buffer *out, const struct member *members, const void *object,
+			const char *separator)
+{
+	const char *before = "";
+
+	for (const struct member *member = members; member->key; member++) {
+		if (is_left_out(member, object))
+			continue;
+		buffer_printf(out, "%s\"%s\":", before, member->key);
+		if (members == run_schema.inside && member->type == MEMBER_LIST)
+			add_list(out, member, object, "\n  ");
+		else
+			add_value(out, member, object);
+		before = separator;
+	}
 }
 
 static void add_files(struct buffer *out, const struct file_result *files)
@@ -97,12 +92,7 @@ static void add_bit(struct buffer *out, const int *bit)
 
 static void add_words(struct buffer *out, const struct words *words)
 {
-	buffer_add_char(out, '[');
-	for (size_t i = 0; i < words->count; i++) {
-		buffer_add_string(out, i ? "," : "");
-		add_json_string(out, words->words[i]);
-	}
-	buffer_add_char(out, ']');
+	add_json_strings(out, (const char *const *)words->words, words->count);
 }
 
 static void add_set(struct buffer *out, const struct member *member, uint64_t bits)
@@ -163,7 +153,7 @@ static void add_value(struct buffer *out, const struct member *member, const voi
 		buffer_add_char(out, '}');
 		break;
 	case MEMBER_LIST:
-		add_list(out, member, object);
+		add_list(out, member, object, "");
 		break;
 	case MEMBER_FILES:
 		add_files(out, address);

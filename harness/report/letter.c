@@ -96,7 +96,7 @@ static void add_versions(struct buffer *out, const struct letter *letter)
 	const struct results *run = letter->run;
 
 	add_paragraph(out, "Seen with %s%s%s on %s%s%s, by perfconform " PERFCONFORM_VERSION ".",
-		      letter->tool, run->decoder_version ? " " : "",
+		      letter->run->tool, run->decoder_version ? " " : "",
 		      run->decoder_version ? run->decoder_version : "", run->target,
 		      run->emulator	 ? " under " :
 		      run->target_stated ? " (as stated, not emulated)" :
@@ -106,7 +106,7 @@ static void add_versions(struct buffer *out, const struct letter *letter)
 
 void letter_print(struct buffer *out, const struct letter *letter)
 {
-	add_paragraph(out, "%s %s", letter->tool, letter->fault);
+	add_paragraph(out, "%s %s", letter->run->tool, letter->fault);
 	add_versions(out, letter);
 	add_paragraph(
 		out,

@@ -28,20 +28,18 @@ void baseline_release(struct baseline *baseline)
 	*baseline = (struct baseline){ 0 };
 }
 
-static int compare_files(const struct baseline_entry *entry, const char *case_name,
-			 enum byte_order order)
+static int compare_files(const void *left, const void *right)
 {
-	int by_case = strcmp(entry->case_name, case_name);
+	const struct baseline_entry *a = left, *b = right;
 
-	return by_case ? by_case : (int)entry->order - (int)order;
+	return strcmp(a->case_name, b->case_name) ?: COMPARE(a->order, b->order);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
 	const struct baseline_entry *a = left, *b = right;
-	int by_file = compare_files(a, b->case_name, b->order);
 
-	return by_file ? by_file : strcmp(a->field, b->field);
+	return compare_files(a, b) ?: strcmp(a->field, b->field);
 }
 
 static int compare_reasons(const void *left, const void *right)
@@ -55,29 +53,22 @@ void baseline_sort(struct baseline *baseline)
 {
 	for (size_t i = 0; i < baseline->part_count; i++)
 		if (baseline->parts[i].entries)
-			qsort(baseline->parts[i].entries, baseline->parts[i].entry_count,
-			      sizeof(struct baseline_entry), compare_entries);
-	if (baseline->reasons)
-		qsort(baseline->reasons, baseline->reason_count, sizeof(*baseline->reasons),
-		      compare_reasons);
+			SORT(baseline->parts[i].entries, baseline->parts[i].entry_count,
+			     compare_entries);
+	SORT(baseline->reasons, baseline->reason_count, compare_reasons);
 }
 
 struct listed baseline_listed(const struct baseline_part *part, const char *case_name,
 			      enum byte_order order)
 {
-	size_t low = 0, high = part->entry_count;
+	const struct baseline_entry file = { case_name, .order = order };
+	size_t first = lower_bound(&file, part->entries, part->entry_count, sizeof(file),
+				   compare_files),
+	       end = first;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_files(&part->entries[middle], case_name, order) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	while (high < part->entry_count && !compare_files(&part->entries[high], case_name, order))
-		high++;
-	return (struct listed){ high > low ? &part->entries[low] : NULL, high - low };
+	while (end < part->entry_count && !compare_files(&part->entries[end], &file))
+		end++;
+	return (struct listed){ end > first ? &part->entries[first] : NULL, end - first };
 }
 
 const struct baseline_entry *listed_field(struct listed listed, const char *field)

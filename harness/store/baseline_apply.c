@@ -171,8 +171,8 @@ static uint64_t digest_of(const struct baseline *baseline)
 /* A target that has no part of its own is most like one of the same byte order. */
 static unsigned likeness_to_run(const struct baseline_part *part, const struct results *results)
 {
-	struct error unheard;
-	const struct target *target = part->target ? target_find(part->target, &unheard) : NULL;
+	const struct target *target =
+		part->target ? target_find(part->target, IGNORED_ERROR) : NULL;
 
 	if (!part->target || !strcmp(part->target, results->target))
 		return 2;

@@ -93,8 +93,7 @@ void ranges_add_cases(struct baseline_ranges *ranges, struct case_state *cases, 
 {
 	struct baseline_ranges added = { 0 };
 
-	if (count)
-		qsort(cases, count, sizeof(*cases), compare_names);
+	SORT(cases, count, compare_names);
 	for (enum state_kind kind = STATE_PASS; kind < STATE_FAILS; kind++) {
 		for (size_t i = 0; i < count; i++) {
 			for_each_order(order) {

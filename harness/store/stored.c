@@ -24,9 +24,8 @@ static bool refuse(struct report_reader *reader, const char *wanted, const struc
 {
 	AUTO_FREE char *excerpt = value ? value_excerpt(value) : xstrdup("nothing");
 
-	fail(reader->error, EX_DATAERR, "%s: expected %s, got %s", buffer_string(&reader->place),
-	     wanted, excerpt);
-	return false;
+	return fail(reader->error, EX_DATAERR, "%s: expected %s, got %s",
+		    buffer_string(&reader->place), wanted, excerpt);
 }
 
 static void *address_of(const struct member *member, void *object)
@@ -119,8 +118,7 @@ static bool read_name(struct report_reader *reader, const struct member *member,
 	}
 	for (size_t i = 0; i < member->name_count; i++)
 		buffer_printf(&wanted, "%s%s", i ? "|" : "", member->names[i]);
-	refuse(reader, buffer_string(&wanted), value);
-	return false;
+	return refuse(reader, buffer_string(&wanted), value);
 }
 
 static bool read_bytes(struct report_reader *reader, const struct member *member, void *object,

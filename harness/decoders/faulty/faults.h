@@ -15,9 +15,10 @@ struct record {
 	struct span bytes;
 	bool big, foreign; /* the file's byte order */
 	struct arena *arena;
+	unsigned parameter; /* of the fault */
 };
 
-#define FAULT(name, function) void function(const struct record *record);
+#define FAULT(name, function, parameter) void function(const struct record *record);
 #include "harness/decoders/faulty/faults.def"
 #undef FAULT
 

@@ -91,9 +91,10 @@ static uint64_t swapped_and_reversed(uint64_t stored, size_t known)
 	return each_byte_reversed(bswap_64(stored), known);
 }
 
-void swap_only(const struct record *record)
+/* Moves as many fields as the parameter says, and the rest as one. With 0 it only swaps. */
+void know_some_flags(const struct record *record)
 {
-	convert_flags(record, swapped, 0);
+	convert_flags(record, swapped, record->parameter);
 }
 
 void move_twice(const struct record *record)
@@ -114,31 +115,6 @@ void reverse_word(const struct record *record)
 void swap_and_reverse(const struct record *record)
 {
 	convert_flags(record, swapped_and_reversed, 0);
-}
-
-void layout_3_4(const struct record *record)
-{
-	convert_flags(record, swapped, 2);
-}
-
-void layout_3_11(const struct record *record)
-{
-	convert_flags(record, swapped, 4);
-}
-
-void layout_4_3(const struct record *record)
-{
-	convert_flags(record, swapped, 5);
-}
-
-void layout_4_14(const struct record *record)
-{
-	convert_flags(record, swapped, 6);
-}
-
-void layout_6_1(const struct record *record)
-{
-	convert_flags(record, swapped, 9);
 }
 
 static uint64_t cycles_swapped(uint64_t stored, size_t known)

@@ -1,6 +1,4 @@
 /* perfconform-faulty FAULT FILE: prints a listing, with one mistake in it. */
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "generators/base/output.h"
 #include "generators/base/text.h"
@@ -11,8 +9,9 @@
 static const struct fault {
 	const char *name;
 	void (*misread)(const struct record *record);
+	unsigned parameter;
 } faults[] = {
-#define FAULT(name, function) { name, function },
+#define FAULT(name, function, parameter) { name, function, parameter },
 #include "harness/decoders/faulty/faults.def"
 };
 
@@ -20,42 +19,38 @@ static bool print_lines(struct reader *reader, const struct fault *fault, struct
 			struct error *error)
 {
 	bool big = reader_encoding(reader).order == ORDER_BE, ok = true;
-	struct arena arena = { 0 };
+	SCOPED(arena) arena = { 0 };
 
 	for (const struct line *line; ok && (line = reader_next(reader)); arena_reset(&arena)) {
 		if (line->bytes.size)
 			fault->misread(&(struct record){ line->value, line->bytes, big,
-							 big != HOST_IS_BIG, &arena });
-		/* The form may state the byte order, and only a fault is to tell the twins apart.
-		 */
+							 big != HOST_IS_BIG, &arena,
+							 fault->parameter });
+		/* The form may state the byte order, and only a fault may tell the twins apart. */
 		value_remove(line->value, "form");
 		print_line(&output->pending, line->value);
 		ok = output_drain(output, error);
 	}
-	arena_release(&arena);
 	return ok;
 }
 
 static bool decode(const struct fault *fault, const char *path, struct error *error)
 {
 	struct reader *reader = reader_open(path, NULL, error);
-	struct output output = { 0 };
-	struct error unheard;
+	SCOPED_BY(output_abandon) struct output output = { 0 };
 	bool ok;
 
 	if (!reader)
 		return false;
 	ok = output_open(&output, "-", NULL, error) && print_lines(reader, fault, &output, error) &&
 	     output_close(&output, error);
-	output_abandon(&output);
-	return reader_close(reader, ok ? error : &unheard) && ok;
+	return reader_close(reader, ok ? error : IGNORED_ERROR) && ok;
 }
 
 int main(int argc, char **argv)
 {
 	struct error error = { 0 };
 	size_t index = 0;
-	char *message;
 
 	while (argc == 3 && index < ARRAY_SIZE(faults) && strcmp(faults[index].name, argv[1]) != 0)
 		index++;
@@ -64,8 +59,6 @@ int main(int argc, char **argv)
 		     "give a fault and a file; 'perfconform run --decoder faulty' lists the faults");
 	else if (decode(&faults[index], argv[2], &error))
 		return EX_OK;
-	message = printable_excerpt(span_of_string(error.message), SIZE_MAX);
-	fprintf(stderr, "perfconform-faulty: %s\n", message);
-	free(message);
+	print_complaint("perfconform-faulty", error.message);
 	return error.status;
 }

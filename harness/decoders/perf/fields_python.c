@@ -95,10 +95,9 @@ static bool take_line(void *context, struct span line)
 
 bool compare_with_python(const struct session *session, struct hits *hits)
 {
-	AUTO_FREE char *path = xasprintf("%s/" SCRIPT_NAME, session->task->directory);
 	struct script_output output = { hits, false };
-	bool ok = write_file(path, span_of_string((const char *)perf_fields_script),
-			     session->error) &&
+	bool ok = write_file_in(session->task->directory, SCRIPT_NAME,
+				span_of_string((const char *)perf_fields_script), session->error) &&
 		  perf_run(session, "script -s ./" SCRIPT_NAME FILE_OPTIONS, NULL, take_line,
 			   &output);
 

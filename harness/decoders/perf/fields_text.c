@@ -99,27 +99,19 @@ static int compare_hits(const void *left, const void *right)
 {
 	const struct hit *a = left, *b = right;
 
-	return (a->time > b->time) - (a->time < b->time);
+	return COMPARE(a->time, b->time);
 }
 
 void hits_sort(struct hits *hits)
 {
-	if (hits->count)
-		qsort(hits->all, hits->count, sizeof(*hits->all), compare_hits);
+	SORT(hits->all, hits->count, compare_hits);
 }
 
 static struct value *only_hit_within(const struct hits *hits, uint64_t time, uint64_t length)
 {
-	size_t low = 0, high = hits->count;
+	size_t low = lower_bound(&(struct hit){ .time = time }, hits->all, hits->count,
+				 sizeof(struct hit), compare_hits);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (hits->all[middle].time < time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low == hits->count || hits->all[low].time - time >= length ||
 	    (low + 1 < hits->count && hits->all[low + 1].time - time < length))
 		return NULL;

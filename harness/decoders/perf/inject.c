@@ -31,8 +31,7 @@ struct orders {
 
 static bool find_orders(const char *path, struct orders *orders)
 {
-	struct error unheard;
-	struct reader *reader = reader_open(path, NULL, &unheard);
+	struct reader *reader = reader_open(path, NULL, IGNORED_ERROR);
 
 	if (!reader)
 		return false;
@@ -41,7 +40,7 @@ static bool find_orders(const char *path, struct orders *orders)
 	reader_next(reader);
 	*orders = (struct orders){ reader_encoding(reader).order,
 				   reader_recording(reader)->tracing.order };
-	reader_close(reader, &unheard);
+	reader_close(reader, IGNORED_ERROR);
 	return true;
 }
 

@@ -1,7 +1,5 @@
 /* Chooses the routes that a task needs, and takes them. */
 
-#include <stdlib.h>
-
 #include "harness/decoders/perf/abilities.h"
 #include "harness/decoders/perf/fields.h"
 #include "harness/decoders/perf/routes.h"

@@ -271,7 +271,7 @@ static void take_plugin_line(struct script_reader *script, struct span text)
 	struct value *view;
 
 	arena_reset(&script->arena);
-	view = parse_object(text, &script->arena, &(struct error){ 0 });
+	view = parse_object(text, &script->arena, IGNORED_ERROR);
 	if (!view) {
 		note_fault(script, text);
 	} else if (value_has_kind(view, "attr")) {

@@ -16,8 +16,7 @@ static bool look_for_marker(void *loaded, struct span line)
 /* Only a plug-in for perf's own machine can be loaded, and then it prints the sample. */
 static bool try_plugin(const struct session *session, const struct target *target, bool *loaded)
 {
-	struct error unbuilt = { 0 };
-	AUTO_FREE char *plugin = find_target_file(target, PLUGIN_NAME, &unbuilt);
+	AUTO_FREE char *plugin = find_target_file(target, PLUGIN_NAME, IGNORED_ERROR);
 
 	*loaded = false;
 	return !plugin || perf_run(session, "script -F pid -f -i ./perf.data --dlfilter", plugin,
