@@ -1,6 +1,7 @@
 /*
  * Strict JSON to loose trees. A whole number of up to 64 bits is kept exactly, and any other
- * number by its spelling.
+ * number by its spelling. We keep a parser of our own because yajl 2.1, with empty callbacks, takes
+ * three times as long over a listing, and longer than the whole of `gen`.
  */
 #ifndef GENERATORS_LISTING_PARSE_H
 #define GENERATORS_LISTING_PARSE_H
