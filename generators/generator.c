@@ -137,8 +137,7 @@ static void keep_line(struct expected_lines *expected, struct line line, struct 
 	APPEND(expected->lines, expected->count) = line;
 }
 
-/* As perf record does: it compresses what the kernel wrote, and gives samples files of their own.
- */
+/* Like perf record, it compresses what the kernel wrote, and gives samples their own files. */
 static void place_record(struct generator *generator, struct item *item)
 {
 	const struct form *form = &generator->sink.form;
@@ -201,8 +200,7 @@ static bool drops_line(struct generator *generator, const struct value *given,
 	return reason;
 }
 
-/* What convert would leave as it is on the way back, the listing gave as bytes of the other order.
- */
+/* The listing gave, as bytes of the other order, what convert would leave as it is going back. */
 static void warn_of_unordered(struct generator *generator, const struct item *item,
 			      const struct item_context *context)
 {

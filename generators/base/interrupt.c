@@ -42,6 +42,11 @@ bool interrupted(void)
 	return caught != 0;
 }
 
+bool check_interrupt(struct error *error)
+{
+	return !interrupted() || fail(error, EX_TEMPFAIL, "interrupted");
+}
+
 int interrupt_descriptor(void)
 {
 	return wakeup[0];

@@ -58,12 +58,10 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 
 	output_keep_as_private_as(conversion.input);
 	conversion.path = staging.path;
-	ok = ok && convert_recording(&conversion, error);
-	if (ok) {
-		warn_of_kcore(conversion.input);
-		ok = staging_commit(&staging, holds_only_parts, error);
-	}
-	return ok;
+	if (!ok || !convert_recording(&conversion, error))
+		return false;
+	warn_of_kcore(conversion.input);
+	return staging_commit(&staging, holds_only_parts, error);
 }
 
 const struct command convert_command = {

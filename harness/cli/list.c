@@ -35,21 +35,20 @@ static bool add_details(struct buffer *out, const struct test_case *test_case, s
 	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	SCOPED(buffer) facts = { 0 };
 	unsigned since;
-	bool ok = case_load(test_case, &loaded, error) && case_since(&loaded, &since, error);
 
-	if (ok) {
-		buffer_add_string(&facts, loaded.focus.marks ? "focus: " : "no focus");
-		describe_selection(&facts, &loaded.focus);
-		buffer_printf(&facts, "%s%s", expectations[loaded.expect],
-			      test_case->committed ? "" : "; computed at run time");
-		buffer_add_wrapped(out, loaded.why, DETAIL_INDENT, PAGE_WIDTH);
-		buffer_add_wrapped(out, buffer_string(&facts), DETAIL_INDENT, PAGE_WIDTH);
-		buffer_printf(out, "%*ssince: ", DETAIL_INDENT, "");
-		release_print(out, since);
-		buffer_printf(out, "; level: %s; edition: %u\n", level_names[loaded.level],
-			      test_case->edition);
-	}
-	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	if (!case_load(test_case, &loaded, error) || !case_since(&loaded, &since, error))
+		return false;
+	buffer_add_string(&facts, loaded.focus.marks ? "focus: " : "no focus");
+	describe_selection(&facts, &loaded.focus);
+	buffer_printf(&facts, "%s%s", expectations[loaded.expect],
+		      test_case->committed ? "" : "; computed at run time");
+	buffer_add_wrapped(out, loaded.why, DETAIL_INDENT, PAGE_WIDTH);
+	buffer_add_wrapped(out, buffer_string(&facts), DETAIL_INDENT, PAGE_WIDTH);
+	buffer_printf(out, "%*ssince: ", DETAIL_INDENT, "");
+	release_print(out, since);
+	buffer_printf(out, "; level: %s; edition: %u\n", level_names[loaded.level],
+		      test_case->edition);
+	return check_interrupt(error);
 }
 
 static bool add_cases(struct buffer *out, const struct words *globs, bool detailed,

@@ -168,11 +168,6 @@ static bool run_report(void *context, const struct arguments *arguments, struct 
 								 error);
 }
 
-static const struct option_group groups[] = {
-	{ .options = options },
-	{ 0 },
-};
-
 const struct command report_command = {
 	.name = "report",
 	.summary = "Merge the JSON results of shards or decoders into any report",
@@ -189,7 +184,7 @@ const struct command report_command = {
 		    "perfconform report perf.json mine.json --format html=results.html\n"
 		    "# Say what a patch changed\n"
 		    "perfconform report --compare before.json after.json\n",
-	.groups = groups,
+	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
 	.settings_size = sizeof(struct report_settings),
 	.operand = "FILE",
 	.operand_repeats = true,

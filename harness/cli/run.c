@@ -139,7 +139,6 @@ static bool load_baseline(struct run_state *run, struct error *error)
 {
 	const char *path = run->settings->baseline;
 	SCOPED_BY(staging_end) struct staging staging = { 0 };
-	bool writable;
 
 	if (!path)
 		return !run->settings->update_baseline ||
@@ -149,8 +148,8 @@ static bool load_baseline(struct run_state *run, struct error *error)
 		return baseline_read_file(&run->baseline, path, error);
 	if (!strcmp(path, "-"))
 		return fail(error, EX_USAGE, "--update-baseline cannot rewrite standard input");
-	writable = staging_begin(&staging, path, error);
-	return writable && baseline_read_if_any(&run->baseline, path, error);
+	return staging_begin(&staging, path, error) &&
+	       baseline_read_if_any(&run->baseline, path, error);
 }
 
 static bool check_baseline(const struct run_state *run, struct error *error)

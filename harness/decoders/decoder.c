@@ -159,8 +159,7 @@ static void conclude(struct decoder_status *status, const struct process_status 
 	}
 }
 
-/* Adds each of `given` with the file's path for {}, and its directory for {//} if that is wanted.
- */
+/* Adds each of `given` with the file's path for {}, and if wanted its directory for {//}. */
 static void add_expanded(struct words *words, char *const *given, const struct task *task,
 			 bool with_directory)
 {

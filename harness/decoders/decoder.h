@@ -40,8 +40,7 @@ struct decoder {
 	unsigned release;     /* the latest Linux that it claims to know; 0 if it makes no claim */
 	bool isolates_header; /* attrs and features are judged only in the cases about them */
 	struct words environment; /* NAME=VALUE; the user's settings override these */
-	/* What reproduce.sh calls a tool that is known, and the variable that names it; else NULL.
-	 */
+	/* What reproduce.sh calls a known tool, and the variable that names it; else NULL. */
 	const char *tool_name, *tool_variable;
 	void *state; /* all zero at first */
 };
@@ -136,8 +135,7 @@ extern const struct decoder_type faulty_decoder;
 /* Adds the words of a command, and those of any script in it, with no directory before a name. */
 void command_list_words(char *const *command, struct words *words);
 
-/* Finds a command's program. A foreign tool in its `sh -c` gets an emulator, and gives the target.
- */
+/* Finds a command's program. A foreign tool in its `sh -c` is emulated, and gives the target. */
 bool find_command(struct decoder *decoder, struct error *error);
 /* What must follow the arguments for them to name the file: one more, "{}", or else NULL. */
 char *const *missing_file_argument(char *const *arguments);

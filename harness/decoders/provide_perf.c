@@ -20,8 +20,7 @@ static bool put_first_in_path(struct decoder *decoder, struct provided_perf *per
 	/* With that PATH, a wrapper script that ends in "exec perf" would start itself for ever. */
 	if (!program_write_launcher(&perf->found.program, perf->launcher, search_path(), error))
 		return false;
-	/* If it cannot be run, as under a noexec mount, the tool would quietly take another perf.
-	 */
+	/* If it cannot be run, as on a noexec mount, the tool quietly takes another perf. */
 	return program_find(&launcher, perf->launcher, NULL, NULL, error) ||
 	       fail_within(error, "set TMPDIR to a directory from which programs can run");
 }

@@ -47,8 +47,7 @@ struct value *new_feature_line(struct arena *arena, const char *name);
 
 /* For open(): finds the tool that the user named after "--". */
 bool find_named_tool(struct decoder *decoder, const char *usual_name, struct error *error);
-/* Concludes that the output was garbled, if there was a fault and the tool did not fail by itself.
- */
+/* Concludes that the output was garbled, if there was a fault and the tool itself did not fail. */
 void conclude_translation(const struct translation *translation, struct decoder_status *status);
 
 #endif

@@ -195,11 +195,10 @@ static bool name_case(struct naming *naming, struct case_result *result,
 		      const struct test_case *test_case, struct error *error)
 {
 	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
-	bool ok;
+	bool ok = case_load(test_case, &loaded, error) &&
+		  conditions_test(naming->catalogue->conditions, naming->catalogue->condition_count,
+				  &loaded, naming->answers, error);
 
-	ok = case_load(test_case, &loaded, error) &&
-	     conditions_test(naming->catalogue->conditions, naming->catalogue->condition_count,
-			     &loaded, naming->answers, error);
 	for_each_order(order)
 		if (ok && result->files[order].failure_class)
 			name_file(naming, &result->files[order], order);

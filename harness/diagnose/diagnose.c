@@ -64,8 +64,7 @@ static bool share_word(const struct field_evidence *a, const struct field_eviden
 	       !strchr(b->field + length, '.');
 }
 
-/* Some distance can be found for almost any answer, so a shift yields to any well-proved mistake.
- */
+/* Some distance fits almost any answer, so a shift yields to any well-proved mistake. */
 static uint64_t without_needless_shifts(uint64_t fits, unsigned wrong_bits)
 {
 	uint64_t others = fits & ~mistakes_with(SHIFT);
@@ -124,8 +123,7 @@ static struct failure_group group_of(const struct results *results,
 	if (group.candidates & ~mistakes_with(SHIFT))
 		return group;
 	group = find_candidates(results, evidence, false);
-	/* The decoder has a mistake that we do not know, which these few values may fit by chance.
-	 */
+	/* The decoder has an unknown mistake, so these few values may fit by chance. */
 	if (is_unexplained_in_plain_files(results, evidence)) {
 		group.candidates &= ~mistakes_with(LOSSY);
 		group.doubtful = group.wrong_bits < BITS_TO_STAND_ALONE;

@@ -138,11 +138,6 @@ static bool has_right_partner(const struct observations *observations,
 	return false;
 }
 
-static struct miss *miss_of(struct file_result *file, const struct key *field)
-{
-	return (struct miss *)file_miss(file, field->path);
-}
-
 static void gather_field(struct results *results, struct field_evidence evidence, struct miss *miss,
 			 const struct field_observations *field, struct compared_value reading)
 {
@@ -182,7 +177,7 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 	reading.shift_count = shifts.count;
 	for (size_t i = 0; i < observations->field_count; i++) {
 		const struct field_observations *field = &observations->fields[i];
-		struct miss *miss = miss_of(file, field->field);
+		struct miss *miss = (struct miss *)file_miss(file, field->field->path);
 
 		evidence.fits = ALL_MISTAKES;
 		if (has_right_partner(observations, field))

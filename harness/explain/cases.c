@@ -144,7 +144,7 @@ static bool consider(struct case_search *search, const struct choice *choice,
 			search->fitness = fitness;
 		}
 	}
-	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	return ok && check_interrupt(error);
 }
 
 static void describe_fields(struct buffer *out, const struct choice *choice)

@@ -53,13 +53,12 @@ static bool add_one(struct choice *choice, const char *text, struct error *error
 
 bool choice_add(struct choice *choice, const char *text, struct error *error)
 {
-	char *copy = xstrdup(text), *rest = copy;
-	bool ok = true;
+	AUTO_FREE char *copy = xstrdup(text);
 
-	while (ok && rest)
-		ok = add_one(choice, strsep(&rest, ","), error);
-	free(copy);
-	return ok;
+	for (char *rest = copy; rest;)
+		if (!add_one(choice, strsep(&rest, ","), error))
+			return false;
+	return true;
 }
 
 void choice_release(struct choice *choice)

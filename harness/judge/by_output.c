@@ -14,8 +14,7 @@
 enum {
 	/* A larger file gets no spare runs, which would take too long. */
 	SMALL_FILE_SIZE = 1 << 20,
-	/* The proof saw the output vary, and these runs tell whether it does so for one twin alone.
-	 */
+	/* The proof saw the output vary. These tell whether it does so for one twin alone. */
 	RUNS_WHEN_SUSPECTED = 32,
 };
 
@@ -35,8 +34,7 @@ struct output_trial {
 	struct file_result files[ORDER_COUNT]; /* "not-run" until something decides */
 };
 
-/* Both twins of a listing are generated, even if one was once recorded, so that only order differs.
- */
+/* Both twins of a listing are generated, even one that was recorded, so only order differs. */
 static bool write_twins(struct output_trial *state, bool damaged, struct error *error)
 {
 	const struct trial *trial = state->trial;
@@ -362,8 +360,7 @@ static void decide_on_lone_twins(struct output_trial *state)
 	}
 }
 
-/* A recording's twins have the words of a stack dump in their own orders, which a tool may print.
- */
+/* A recording's twins each have a stack dump's words in their own order. A tool may print them. */
 static bool differs_by_stacks_alone(const struct output_trial *state)
 {
 	return state->trial->loaded->recording && state->has_stacks && !state->clears_stacks &&
@@ -385,20 +382,17 @@ static bool try_intact(struct output_trial *state, struct error *error)
 	if (!state->trial->quick && !decide_on_focus(state, error))
 		return false;
 	for_each_order(order) {
+		const struct run_series *own = &state->own[order];
 		struct file_result *file = &state->files[order];
 
 		if (!state->read[order])
 			continue;
 		if (!is_decided(file))
 			decide_on_proof(file, &(struct focus_proof){ .shows_some = true });
-		if (file->unshown == UNSHOWN_UNSTEADY ||
-		    !transcript_is_whole(&state->own[order].first))
+		if (file->unshown == UNSHOWN_UNSTEADY || !transcript_is_whole(&own->first))
 			continue;
-		file->output = state->own[order].unsteady ?
-				       0 :
-				       transcript_digest(&state->own[order].first);
-		file->compared =
-			state->own[order].unsteady ? 0 : state->own[order].first.line_count;
+		file->output = own->unsteady ? 0 : transcript_digest(&own->first);
+		file->compared = own->unsteady ? 0 : own->first.line_count;
 	}
 	return true;
 }

@@ -88,17 +88,17 @@ static bool try_listing(struct attempt *attempt, struct error *error)
 					       .word = trial->word,
 					       .undamaged = !attempt->damaged,
 					       .expected = &lines };
-	bool ok = case_generate(trial->loaded, &generation, error) &&
-		  case_write_companions(trial->loaded, attempt->directory, error);
+	bool ok;
 
-	if (ok) {
-		for (size_t i = 0; i < lines.count; i++)
-			file_sizes_add(&attempt->sizes, &lines.lines[i]);
-		trial->end = attempt->sizes.end;
-		attempt->expected = expected_of_lines(&lines);
-		ok = decode_and_judge(attempt, error);
-		expected_release_lines(&attempt->expected);
-	}
+	if (!case_generate(trial->loaded, &generation, error) ||
+	    !case_write_companions(trial->loaded, attempt->directory, error))
+		return false;
+	for (size_t i = 0; i < lines.count; i++)
+		file_sizes_add(&attempt->sizes, &lines.lines[i]);
+	trial->end = attempt->sizes.end;
+	attempt->expected = expected_of_lines(&lines);
+	ok = decode_and_judge(attempt, error);
+	expected_release_lines(&attempt->expected);
 	return ok;
 }
 
@@ -136,7 +136,7 @@ static bool try_twin(struct attempt *attempt, struct error *error)
 	attempt->directory = directory;
 	attempt->path = path;
 	return path && (trial->loaded->recording ? try_recording : try_listing)(attempt, error) &&
-	       (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	       check_interrupt(error);
 }
 
 /* Only the other twin can tell whether the decoder would have printed what it left out. */

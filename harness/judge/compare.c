@@ -259,8 +259,7 @@ static void look_for_surplus(struct line_walk *walk, const struct key_step *at,
 	}
 }
 
-/* A decoder that does not know not_taken has that bit in `reserved`, as the kernel's header does.
- */
+/* A decoder that does not know not_taken has that bit in `reserved`, like the kernel's header. */
 static bool means_kernel_reserved(const struct value *member, const struct value *given,
 				  const struct value *branch)
 {

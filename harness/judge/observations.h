@@ -29,8 +29,7 @@ typedef void observer(void *context, const struct observation *observation);
 enum {
 	/* Of each field, this many right ones and as many wrong: a walk over a word fits. */
 	OBSERVATIONS_KEPT = 80,
-	/* The bytes of lines and texts that are kept for right observations, and again for wrong.
-	 */
+	/* Of lines and texts, this much for right observations and as much for wrong. */
 	OBSERVED_BYTES_KEPT = 256 << 10,
 };
 

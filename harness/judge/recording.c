@@ -113,8 +113,7 @@ bool recording_write_twin(const char *recording, enum byte_order order, const ch
 	if (!find_encoding(recording, &own, error))
 		return false;
 	paths[order] = path;
-	if (order != own.order)
-		return convert_both_ways(&request, own, paths, error);
-	paths[other_order(order)] = between = xasprintf("%s.other", path);
+	if (order == own.order)
+		paths[other_order(order)] = between = xasprintf("%s.other", path);
 	return convert_both_ways(&request, own, paths, error);
 }

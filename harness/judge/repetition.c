@@ -79,7 +79,7 @@ bool series_run(const struct repetition *repetition, struct run_series *series, 
 
 	remove_tree(repetition->directory);
 	add_run(series, &transcript);
-	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	return ok && check_interrupt(error);
 }
 
 /*
@@ -108,16 +108,13 @@ void series_reset(struct run_series *series)
 char *series_describe_unsteadiness(const struct run_series *series)
 {
 	SCOPED(miss) miss = transcript_difference(&series->first, &series->deviant);
-	char *sentence;
 
 	if (miss.difference == DIFFERENCE_ENDING)
-		sentence = xasprintf("two runs on one file ended differently: %s, and then %s",
-				     miss.expected.text, miss.got.text);
-	else
-		sentence = xasprintf("two runs on one file differ in line %" PRIu64
-				     ": %s, and then %s; --ignore REGEX leaves such lines out",
-				     miss.ordinal + 1, miss.expected.text, miss.got.text);
-	return sentence;
+		return xasprintf("two runs on one file ended differently: %s, and then %s",
+				 miss.expected.text, miss.got.text);
+	return xasprintf("two runs on one file differ in line %" PRIu64
+			 ": %s, and then %s; --ignore REGEX leaves such lines out",
+			 miss.ordinal + 1, miss.expected.text, miss.got.text);
 }
 
 /* How many of its runs were unlike those of the steady series. */

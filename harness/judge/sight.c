@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-bool sight_has_compared(const struct sight *sight, const struct key *key)
+/* Whether a value of the key, or of a field inside it, was compared. */
+static bool sight_has_compared(const struct sight *sight, const struct key *key)
 {
 	if (!sight->compared)
 		return false;

@@ -20,8 +20,6 @@ static inline void sight_note_compared(struct sight *sight, const struct key *ke
 	sight->compared[key->index] = true;
 }
 
-/* Whether a value of the key, or of a field inside it, was compared. */
-bool sight_has_compared(const struct sight *sight, const struct key *key);
 /* Adds the fewest paths that cover the unseen fields, and no field that was seen in full. */
 void sight_list_unseen(const struct sight *sight, struct words *paths);
 /*

@@ -4,8 +4,7 @@
 
 enum distribution {
 	DISTRIBUTION_OTHER,
-	DISTRIBUTION_LIKE_DEBIAN, /* it has Debian's compilers and qemu, but packages its own perf
-				   */
+	DISTRIBUTION_LIKE_DEBIAN, /* it has Debian's compilers and qemu, but its own perf */
 	DISTRIBUTION_DEBIAN,
 };
 

@@ -13,8 +13,7 @@
 enum {
 	READ_SIZE = 64 << 10,
 	LONGEST_WAIT_MS = 1000,
-	/* After the exit: a filter that it started may still be writing, but a daemon never will.
-	 */
+	/* After the exit a filter that it started may still write, but a daemon never will. */
 	LINGER_MS = 250,
 	/* Only where the kernel cannot tell poll() of an exit. */
 	EXIT_CHECK_MS = 2,

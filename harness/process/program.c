@@ -262,8 +262,7 @@ bool program_write_launcher(const struct program *program, const char *path, con
 		buffer_add_string(&script, "PATH=");
 		buffer_add_shell_word(&script, search);
 	}
-	/* The Python that it may be linked to must find the sysroot's library, and leave it alone.
-	 */
+	/* A Python that it is linked to must find the sysroot's library, and leave it alone. */
 	if (program->sysroot) {
 		buffer_add_string(&script, "\nexport PYTHONDONTWRITEBYTECODE=1 PYTHONHOME=");
 		buffer_add_shell_word(&script, program->sysroot);

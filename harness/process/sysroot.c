@@ -35,29 +35,20 @@ char *find_in_root(const char *root, const char *name)
 	return realpath(path, NULL);
 }
 
-static bool has_loader(const char *root, const char *loader)
-{
-	AUTO_FREE char *path = find_in_root(root, loader);
-
-	return path != NULL;
-}
-
 /* The tree that the program was unpacked in, or Debian's cross libraries, or the host's. */
 static char *usual_sysroot(const struct program *program, const char *loader)
 {
-	char *root;
+	SCOPED(words) roots = { 0 };
 
-	for (const char *usr = program->path; (usr = strstr(usr + 1, "/usr/"));) {
-		root = xasprintf("%.*s", (int)(usr - program->path), program->path);
-		if (has_loader(root, loader))
-			return root;
-		free(root);
-	}
-	if (program->emulator) {
-		root = xasprintf("/usr/%s", program->target->triple);
-		if (has_loader(root, loader))
-			return root;
-		free(root);
+	for (const char *usr = program->path; (usr = strstr(usr + 1, "/usr/"));)
+		words_take(&roots, xasprintf("%.*s", (int)(usr - program->path), program->path));
+	if (program->emulator)
+		words_take(&roots, xasprintf("/usr/%s", program->target->triple));
+	for (size_t i = 0; i < roots.count; i++) {
+		AUTO_FREE char *path = find_in_root(roots.words[i], loader);
+
+		if (path)
+			return xstrdup(roots.words[i]);
 	}
 	return xstrdup("/");
 }

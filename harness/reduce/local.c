@@ -23,9 +23,8 @@ static mode_t mode_of(const char *path, size_t length)
 {
 	AUTO_FREE char *copy = xasprintf("%.*s", (int)length, path);
 	struct stat status;
-	mode_t mode = stat(copy, &status) ? 0 : status.st_mode;
 
-	return mode;
+	return stat(copy, &status) ? 0 : status.st_mode;
 }
 
 /* A path may hold a blank or a quote, so the longest one that exists is taken. */

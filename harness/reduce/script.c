@@ -235,8 +235,7 @@ bool script_print(struct buffer *out, const struct script *script, const char *d
 		return false;
 	buffer_add_string(out, read_twins);
 	buffer_add_string(out, script->test == TEST_TWINS_DIFFER ? compare_twins : show_twins);
-	/* A shell reports a signal as 128 and its number. A tool's negative statuses are above 160.
-	 */
+	/* A shell reports a signal as 128 and its number. Negative statuses are above 160. */
 	if (script->test == TEST_TOOL_CRASHES)
 		buffer_printf(
 			out,

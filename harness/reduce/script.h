@@ -9,8 +9,7 @@
 #include "harness/decoders/decoder.h"
 #include "harness/reduce/local.h"
 
-/* How the script knows the fault without a judge. The earlier are less easily met by another fault.
- */
+/* How the script knows the fault without a judge. Another fault meets the earlier less easily. */
 enum script_test {
 	TEST_TOOL_CRASHES,
 	TEST_TOOL_FAILS,

@@ -12,8 +12,7 @@
 /* Sets *passed. Returning false stops the work. */
 typedef bool listing_test(void *context, bool *passed, struct error *error);
 
-/* The listing starts with its "case" and "file" lines, and passes the test. It is changed in place.
- */
+/* Changes in place a listing that starts with its "case" and "file" lines, and passes the test. */
 bool shrink_listing(struct listing *listing, listing_test *test, void *context,
 		    struct error *error);
 

@@ -18,8 +18,7 @@ static bool is_sound(const struct file_result *file, const char *field)
 
 static bool try_twins(struct trial *trial, struct error *error)
 {
-	return trial_run(trial, error) &&
-	       (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	return trial_run(trial, error) && check_interrupt(error);
 }
 
 static const struct miss *first_miss_in(const struct file_result *file,

@@ -11,8 +11,7 @@
 enum check_state {
 	CHECK_PASSED,
 	CHECK_SKIPPED,
-	CHECK_KNOWN, /* it fails, as the baseline says or in a case that is newer than the baseline
-		      */
+	CHECK_KNOWN, /* it fails as the baseline says, or in a case that is newer than that */
 	CHECK_FAILED,
 	CHECK_STATE_COUNT,
 };

@@ -4,8 +4,7 @@
 #include "harness/version.h"
 
 enum {
-	/* A field fails nearly everywhere if it is wrong in this share of at least so many files.
-	 */
+	/* A fault is widespread if a field is wrong in this share of at least so many files. */
 	WIDESPREAD_PERCENT = 80,
 	WIDESPREAD_LEAST = 20,
 };

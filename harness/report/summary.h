@@ -7,8 +7,7 @@
 /* "20 pass, 4 wrong (3 known)" */
 void summary_add_tally(struct buffer *out, const struct tally *tally);
 
-/* Defects and files by class; a row for each area and for the damaged cases; reasons for not-shown.
- */
+/* Defects and files by class; a row for each area and for damaged cases; reasons for not-shown. */
 void summary_add_areas(struct buffer *out, const struct results *run);
 /* A row for each run, and another for its damaged cases. */
 void summary_add_matrix(struct buffer *out, const struct results *runs, size_t count);

@@ -176,8 +176,7 @@ struct file_result {
 	enum failure_class failure_class; /* of several misses, the one that matters most */
 	char *defect;	     /* as in a miss; of several misses, the first's if each has one */
 	struct words errors; /* the last lines of standard error, if `detail` does not say it all */
-	struct words
-		commands; /* of an adapter's failure: the tool's arguments in each of its runs */
+	struct words commands; /* of an adapter's failure: the tool's arguments in each run */
 	/* The fewest keys that cover the fields, declared or in focus, that were not compared. */
 	struct words unseen;
 	/* Digests of a command's whole output, and of the one that it was held to; else 0. */
@@ -202,8 +201,7 @@ struct case_result {
 	bool damaged;	    /* such cases are counted apart */
 	unsigned edition;   /* 0 if it is not one of the suite's */
 	enum level level;
-	unsigned since; /* as in suite/history/since.h; it is worked out only for a case that fails
-			 */
+	unsigned since;		/* as in suite/history/since.h; only of a case that fails */
 	unsigned circumstances; /* a bit for each enum circumstance */
 	struct file_result files[ORDER_COUNT];
 };
@@ -273,8 +271,7 @@ struct bit_source {
 	char *word, *field;
 	enum byte_order order;
 	unsigned width, bit, right; /* as in a bit map and its wires */
-	/* The file's bits that were set whenever it was, and those that were clear whenever it was.
-	 */
+	/* The file's bits that were set whenever it was, and those clear whenever it was. */
 	uint64_t when_set, when_clear;
 };
 
@@ -316,14 +313,13 @@ struct results {
 	uint64_t whole_digest;
 	struct rerun rerun;
 	struct stop stopped;
-	char *baseline;		  /* its path */
-	uint64_t baseline_digest; /* of its content */
-	char *baseline_version;	  /* of the decoder, when it was written */
-	char *baseline_target;	  /* whose part of it was used, if it has none for this target */
-	bool baseline_is_older;	  /* than the last release that corrected verdicts */
-	struct words lost_fields; /* that the baseline holds, and the decoder no longer shows */
-	struct words
-		stale; /* a sentence for each case that the baseline names and the suite lacks */
+	char *baseline;		   /* its path */
+	uint64_t baseline_digest;  /* of its content */
+	char *baseline_version;	   /* of the decoder, when it was written */
+	char *baseline_target;	   /* whose part of it was used, if it has none for this target */
+	bool baseline_is_older;	   /* than the last release that corrected verdicts */
+	struct words lost_fields;  /* that the baseline holds, and the decoder no longer shows */
+	struct words stale;	   /* a sentence for each of its cases that the suite lacks */
 	struct case_result *cases; /* by position */
 	size_t case_count;
 	struct cause *causes;

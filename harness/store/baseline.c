@@ -52,9 +52,7 @@ static int compare_reasons(const void *left, const void *right)
 void baseline_sort(struct baseline *baseline)
 {
 	for (size_t i = 0; i < baseline->part_count; i++)
-		if (baseline->parts[i].entries)
-			SORT(baseline->parts[i].entries, baseline->parts[i].entry_count,
-			     compare_entries);
+		SORT(baseline->parts[i].entries, baseline->parts[i].entry_count, compare_entries);
 	SORT(baseline->reasons, baseline->reason_count, compare_reasons);
 }
 

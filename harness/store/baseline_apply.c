@@ -107,6 +107,7 @@ static struct gravest weigh_file(const struct baseline_part *part, struct file_h
 /* What changed, and then the reasons that are listed, each once. */
 static char *describe(const struct baseline *baseline, struct listed listed, struct gravest gravest)
 {
+	SCOPED(words) reasons = { 0 };
 	struct buffer text = { 0 };
 
 	if (gravest.outcome != OUTCOME_SAME)
@@ -114,18 +115,12 @@ static char *describe(const struct baseline *baseline, struct listed listed, str
 			      gravest.miss ? ": " : "", outcome_meanings[gravest.outcome].phrase);
 	if (text.size && listed.count)
 		buffer_printf(&text, "; it was %s", verdict_names[listed.entries->verdict]);
-	for (size_t i = 0; i < listed.count; i++) {
-		size_t first = 0;
-
-		while (strcmp(listed.entries[first].reason, listed.entries[i].reason) != 0)
-			first++;
-		if (first == i)
-			buffer_printf(&text, "%s%s",
-				      i		? "; " :
-				      text.size ? ": " :
-						  "",
-				      baseline_reason(baseline, listed.entries[i].reason));
-	}
+	for (size_t i = 0; i < listed.count; i++)
+		words_add_once(&reasons, listed.entries[i].reason);
+	buffer_add_string(&text, text.size && listed.count ? ": " : "");
+	for (size_t i = 0; i < reasons.count; i++)
+		buffer_printf(&text, "%s%s", i ? "; " : "",
+			      baseline_reason(baseline, reasons.words[i]));
 	return buffer_detach(&text);
 }
 

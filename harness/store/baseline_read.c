@@ -8,8 +8,7 @@
 #include "generators/listing/names.h"
 #include "generators/listing/parse.h"
 
-/* Each entry looks for its reason among all of them, and each file for its state among all ranges.
- */
+/* Each entry searches all reasons for its own, and each file all ranges for its state. */
 enum {
 	REASON_LIMIT = 4096,
 	RANGE_LIMIT = 65536,
@@ -107,7 +106,7 @@ static bool add_shown(struct baseline *baseline, const char *parent, const struc
 	ok = selection_add(&matched, pattern, error);
 	named = key_find(pattern);
 	for_each_selected(field, &matched)
-		if ((field->edition <= part->edition || field == named))
+		if (field->edition <= part->edition || field == named)
 			selection_mark(&part->shows, field, SELECTED);
 	if (!ok)
 		error->status = EX_DATAERR;

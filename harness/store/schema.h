@@ -46,8 +46,7 @@ struct member {
 	const char *const *names;
 	size_t name_count;
 	const char *(*name_of)(size_t bit); /* in a set; NULL past the last */
-	/* Of a struct that has been read: works out the members that are not stored. May be NULL.
-	 */
+	/* Of a struct that has been read: works out what is not stored. May be NULL. */
 	void (*complete)(void *object);
 	/* Of a struct that is written: adds keys for scripts, each with a comma. May be NULL. */
 	void (*add_derived)(struct buffer *out, const void *object);

@@ -33,6 +33,11 @@ static void *address_of(const struct member *member, void *object)
 	return (char *)object + member->slot.offset;
 }
 
+static bool is_absent(const struct value *value)
+{
+	return !value || value_is(value, VALUE_NULL);
+}
+
 static bool read_string(struct report_reader *reader, char **string, const struct value *value)
 {
 	struct buffer printable = { 0 };
@@ -97,7 +102,7 @@ static bool read_bit(struct report_reader *reader, int *bit, const struct value 
 	uint64_t number;
 
 	*bit = NO_BIT;
-	if (!value || value_is(value, VALUE_NULL))
+	if (is_absent(value))
 		return true;
 	if (value->negative || value_to_number(value, 6, &number) != NUMBER_OK)
 		return refuse(reader, "a bit from 0 to 63, or null", value);
@@ -145,11 +150,6 @@ static bool read_child(struct report_reader *reader, const char *key, const stru
 	ok = read_value(reader, member, object, value);
 	reader->place.size = parent;
 	return ok;
-}
-
-static bool is_absent(const struct value *value)
-{
-	return !value || value_is(value, VALUE_NULL);
 }
 
 static bool read_object(struct report_reader *reader, const struct member *schema, void *object,

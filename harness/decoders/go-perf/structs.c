@@ -96,8 +96,7 @@ static const struct rule aux_rules[] = {
 	{ 0 },
 };
 
-/* MMAP and MMAP2 are not here: both are printed as RecordTypeMmap, and nothing tells which it was.
- */
+/* MMAP and MMAP2 are not here: both are printed as RecordTypeMmap, and cannot be told apart. */
 static const struct printed_type {
 	const char *name, *kind;
 	const struct rule *rules;
