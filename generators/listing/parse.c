@@ -188,7 +188,7 @@ static uint8_t *put_utf8(uint8_t *to, uint32_t character)
 static const uint8_t *read_escape(struct json_reader *reader, const uint8_t *at, uint8_t **to)
 {
 	static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-	const char *letter = memchr(letters, at[1], strlen(letters));
+	const char *letter = at[1] ? strchr(letters, at[1]) : NULL;
 	int32_t unit = code_unit_at(reader, at), low;
 
 	if (letter) {

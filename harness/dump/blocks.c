@@ -88,7 +88,8 @@ static int compare_blocks(const void *left, const void *right)
 
 void blocks_sort(struct blocks *blocks)
 {
-	SORT(blocks->all, blocks->count, compare_blocks);
+	if (blocks->count)
+		qsort(blocks->all, blocks->count, sizeof(struct block *), compare_blocks);
 }
 
 void blocks_release(struct blocks *blocks)

@@ -194,12 +194,11 @@ static bool hold_to_twin(struct output_trial *state, struct error *error)
 			      (agreement == OUTPUTS_DIFFER && own == foreign &&
 			       transcript_is_whole(&twin->first));
 
-		if (agreement == BOTH_ARE_IN_DOUBT)
+		if (agreement == BOTH_ARE_IN_DOUBT ||
+		    (own->unsteady && !transcript_is_whole(&twin->first)))
 			decide_on_doubt(&state->files[order], own, twin);
-		else if (own->unsteady && transcript_is_whole(&twin->first))
-			accuse_of_unsteadiness(&state->files[order], own, twin, AUTHORITY_TWIN);
 		else if (own->unsteady)
-			decide_on_doubt(&state->files[order], own, twin);
+			accuse_of_unsteadiness(&state->files[order], own, twin, AUTHORITY_TWIN);
 		else if (blamed)
 			accuse(&state->files[order], &own->first, &twin->first, AUTHORITY_TWIN);
 	}

@@ -112,8 +112,8 @@ bool recording_write_twin(const char *recording, enum byte_order order, const ch
 
 	if (!find_encoding(recording, &own, error))
 		return false;
+	between = order == own.order ? xasprintf("%s.other", path) : NULL;
 	paths[order] = path;
-	if (order == own.order)
-		paths[other_order(order)] = between = xasprintf("%s.other", path);
+	paths[other_order(order)] = between;
 	return convert_both_ways(&request, own, paths, error);
 }
