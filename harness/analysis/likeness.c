@@ -1,6 +1,6 @@
 #include "harness/analysis/likeness.h"
 
-#include "harness/process/complaint.h"
+#include "harness/judge/twins.h"
 
 struct sighting sighting_of(const struct results *results, struct failure failure)
 {
@@ -23,21 +23,6 @@ bool names_a_mistake(const struct cause *cause)
 static bool is_omission(const struct sighting *sighting)
 {
 	return sighting->failure.miss->got.shape == SHAPE_NOTHING;
-}
-
-/* The last line of a refusal is often the same whatever went wrong, so all of them count. */
-static bool end_with_same_words(const struct file_result *a, const struct file_result *b)
-{
-	if (a->verdict != b->verdict || a->unshown != b->unshown)
-		return false;
-	if (!verdict_is_failure(a->verdict))
-		return true;
-	if (a->errors.count != b->errors.count || !same_complaint(a->detail, b->detail))
-		return false;
-	for (size_t i = 0; i < a->errors.count; i++)
-		if (!same_complaint(a->errors.words[i], b->errors.words[i]))
-			return false;
-	return true;
 }
 
 bool fail_in_same_way(const struct sighting *a, const struct sighting *b)

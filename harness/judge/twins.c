@@ -24,10 +24,19 @@ static enum dependence dependence_of_miss(const struct miss *miss, const struct 
 	return same && same->digest == miss->digest ? ORDER_INDEPENDENT : ORDER_DEPENDENT;
 }
 
-/* Two signals are two faults, and so are two refusals in other words. */
-static bool end_alike(const struct file_result *a, const struct file_result *b)
+/* The last line of a refusal is often the same whatever went wrong, so all of them count. */
+bool end_with_same_words(const struct file_result *a, const struct file_result *b)
 {
-	return a->verdict == b->verdict && !b->miss_count && same_complaint(a->detail, b->detail);
+	if (a->verdict != b->verdict || a->unshown != b->unshown)
+		return false;
+	if (!verdict_is_failure(a->verdict))
+		return true;
+	if (a->errors.count != b->errors.count || !same_complaint(a->detail, b->detail))
+		return false;
+	for (size_t i = 0; i < a->errors.count; i++)
+		if (!same_complaint(a->errors.words[i], b->errors.words[i]))
+			return false;
+	return true;
 }
 
 void settle_dependence(struct case_result *result)
@@ -43,8 +52,9 @@ void settle_dependence(struct case_result *result)
 		for (size_t i = 0; i < file->miss_count; i++)
 			file->misses[i].dependence = dependence_of_miss(&file->misses[i], twin);
 		if (!file->miss_count)
-			file->dependence =
-				end_alike(file, twin) ? ORDER_INDEPENDENT : ORDER_DEPENDENT;
+			file->dependence = !twin->miss_count && end_with_same_words(file, twin) ?
+						   ORDER_INDEPENDENT :
+						   ORDER_DEPENDENT;
 	}
 }
 
@@ -65,8 +75,11 @@ static enum failure_class class_of(const struct case_result *result, unsigned re
 static bool ends_by_byte_order(const struct file_result *file, const struct file_result *twin,
 			       bool foreign)
 {
+	bool ends_apart =
+		file->verdict != twin->verdict || !same_complaint(file->detail, twin->detail);
+
 	return file->dependence == ORDER_DEPENDENT && file_has_failed(twin) &&
-	       (twin->miss_count || foreign);
+	       (twin->miss_count || (foreign && ends_apart));
 }
 
 void settle_classes(struct case_result *result, const struct results *run,

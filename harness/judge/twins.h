@@ -13,4 +13,7 @@ void settle_dependence(struct case_result *result);
 void settle_classes(struct case_result *result, const struct results *run,
 		    const struct file_result *native);
 
+/* Two signals are two faults, and so are two refusals in other words. */
+bool end_with_same_words(const struct file_result *a, const struct file_result *b);
+
 #endif
