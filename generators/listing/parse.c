@@ -188,7 +188,7 @@ static uint8_t *put_utf8(uint8_t *to, uint32_t character)
 static const uint8_t *read_escape(struct json_reader *reader, const uint8_t *at, uint8_t **to)
 {
 	static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-	const char *letter = memchr(letters, at[1], strlen(letters));
+	const char *letter = at[1] ? strchr(letters, at[1]) : NULL;
 	int32_t unit = code_unit_at(reader, at), low;
 
 	if (letter) {
@@ -293,7 +293,7 @@ static bool repeats_a_key(const struct value *object, size_t count)
 
 	for_each_value(member, object)
 		keys[index++] = member->key;
-	qsort(keys, count, sizeof(*keys), compare_keys);
+	SORT(keys, count, compare_keys);
 	for (index = 1; index < count && strcmp(keys[index - 1], keys[index]) != 0;)
 		index++;
 	free(keys);

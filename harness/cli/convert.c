@@ -15,14 +15,11 @@ struct convert_settings {
 };
 
 static const struct cli_option options[] = {
-	{ .name = "drop-unknown",
-	  .help = "Leave out records of unknown types, instead of refusing them",
-	  .parse = option_flag,
-	  .offset = offsetof(struct convert_settings, drop_unknown) },
-	{ .name = "keep-bytes",
+	{ "drop-unknown", .help = "Leave out records of unknown types, instead of refusing them",
+	  STORED_IN(convert_settings, drop_unknown) },
+	{ "keep-bytes",
 	  .help = "Leave tracing data, tracepoint payloads and stack dumps in the old byte order",
-	  .parse = option_flag,
-	  .offset = offsetof(struct convert_settings, keep_bytes) },
+	  STORED_IN(convert_settings, keep_bytes) },
 	{ 0 },
 };
 
@@ -61,12 +58,10 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 
 	output_keep_as_private_as(conversion.input);
 	conversion.path = staging.path;
-	ok = ok && convert_recording(&conversion, error);
-	if (ok) {
-		warn_of_kcore(conversion.input);
-		ok = staging_commit(&staging, holds_only_parts, error);
-	}
-	return ok;
+	if (!ok || !convert_recording(&conversion, error))
+		return false;
+	warn_of_kcore(conversion.input);
+	return staging_commit(&staging, holds_only_parts, error);
 }
 
 const struct command convert_command = {

@@ -16,19 +16,12 @@ struct list_settings {
 };
 
 static const struct cli_option options[] = {
-	{ .name = "long",
-	  .letter = 'l',
+	{ "long", .letter = 'l',
 	  .help = "Add why a case exists, its focus, release, level and edition; or a key's edition",
-	  .parse = option_flag,
-	  .offset = offsetof(struct list_settings, detailed) },
-	{ .name = "keys",
-	  .help = "List the fields of a listing and their types instead",
-	  .parse = option_flag,
-	  .offset = offsetof(struct list_settings, keys) },
-	{ .name = "markdown",
-	  .help = "Print the keys as Markdown",
-	  .parse = option_flag,
-	  .offset = offsetof(struct list_settings, markdown) },
+	  STORED_IN(list_settings, detailed) },
+	{ "keys", .help = "List the fields of a listing and their types instead",
+	  STORED_IN(list_settings, keys) },
+	{ "markdown", .help = "Print the keys as Markdown", STORED_IN(list_settings, markdown) },
 	{ 0 },
 };
 
@@ -42,21 +35,20 @@ static bool add_details(struct buffer *out, const struct test_case *test_case, s
 	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	SCOPED(buffer) facts = { 0 };
 	unsigned since;
-	bool ok = case_load(test_case, &loaded, error) && case_since(&loaded, &since, error);
 
-	if (ok) {
-		buffer_add_string(&facts, loaded.focus.marks ? "focus: " : "no focus");
-		describe_selection(&facts, &loaded.focus);
-		buffer_printf(&facts, "%s%s", expectations[loaded.expect],
-			      test_case->committed ? "" : "; computed at run time");
-		buffer_add_wrapped(out, loaded.why, DETAIL_INDENT, PAGE_WIDTH);
-		buffer_add_wrapped(out, buffer_string(&facts), DETAIL_INDENT, PAGE_WIDTH);
-		buffer_printf(out, "%*ssince: ", DETAIL_INDENT, "");
-		release_print(out, since);
-		buffer_printf(out, "; level: %s; edition: %u\n", level_names[loaded.level],
-			      test_case->edition);
-	}
-	return ok && (!interrupted() || fail(error, EX_TEMPFAIL, "interrupted"));
+	if (!case_load(test_case, &loaded, error) || !case_since(&loaded, &since, error))
+		return false;
+	buffer_add_string(&facts, loaded.focus.marks ? "focus: " : "no focus");
+	describe_selection(&facts, &loaded.focus);
+	buffer_printf(&facts, "%s%s", expectations[loaded.expect],
+		      test_case->committed ? "" : "; computed at run time");
+	buffer_add_wrapped(out, loaded.why, DETAIL_INDENT, PAGE_WIDTH);
+	buffer_add_wrapped(out, buffer_string(&facts), DETAIL_INDENT, PAGE_WIDTH);
+	buffer_printf(out, "%*ssince: ", DETAIL_INDENT, "");
+	release_print(out, since);
+	buffer_printf(out, "; level: %s; edition: %u\n", level_names[loaded.level],
+		      test_case->edition);
+	return check_interrupt(error);
 }
 
 static bool add_cases(struct buffer *out, const struct words *globs, bool detailed,
@@ -81,20 +73,18 @@ static bool add_cases(struct buffer *out, const struct words *globs, bool detail
 static bool run(void *context, const struct arguments *arguments, struct error *error)
 {
 	const struct list_settings *settings = context;
-	struct buffer text = { 0 };
+	SCOPED(buffer) text = { 0 };
 
 	if (settings->markdown && !settings->keys)
 		return fail(error, EX_USAGE, "--markdown goes with --keys");
 	if (settings->keys && arguments->operands.count)
 		return fail(error, EX_USAGE, "--keys takes no GLOB");
-	if (settings->markdown) {
+	if (settings->markdown)
 		print_key_page(&text);
-	} else if (settings->keys) {
+	else if (settings->keys)
 		print_key_table(&text, settings->detailed);
-	} else if (!add_cases(&text, &arguments->operands, settings->detailed, error)) {
-		buffer_release(&text);
+	else if (!add_cases(&text, &arguments->operands, settings->detailed, error))
 		return false;
-	}
 	return print_and_release(&text, error);
 }
 

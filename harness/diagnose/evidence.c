@@ -6,34 +6,24 @@
 #include "harness/diagnose/hypotheses.h"
 #include "harness/diagnose/shifts.h"
 
-static int compare_evidence(const struct field_evidence *a, const struct field_evidence *b)
+static int compare_evidence(const void *left, const void *right)
 {
-	int by_field = strcmp(a->field, b->field);
+	const struct field_evidence *a = left, *b = right;
+	int order = strcmp(a->field, b->field) ?: COMPARE(a->order, b->order);
 
-	if (by_field)
-		return by_field;
-	if (a->order != b->order)
-		return a->order < b->order ? -1 : 1;
-	return (a->circumstances > b->circumstances) - (a->circumstances < b->circumstances);
+	return order ?: COMPARE(a->circumstances, b->circumstances);
 }
 
 /* Returns where the evidence is in the list, or where it belongs. */
 static size_t position_of(const struct results *results, const struct field_evidence *evidence,
 			  bool *found)
 {
-	size_t low = 0, high = results->evidence_count;
+	size_t at = lower_bound(evidence, results->evidence, results->evidence_count,
+				sizeof(*evidence), compare_evidence);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_evidence(&results->evidence[middle], evidence) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	*found = low < results->evidence_count &&
-		 !compare_evidence(&results->evidence[low], evidence);
-	return low;
+	*found =
+		at < results->evidence_count && !compare_evidence(&results->evidence[at], evidence);
+	return at;
 }
 
 const struct field_evidence *evidence_find(const struct results *results, const char *field,
@@ -148,11 +138,6 @@ static bool has_right_partner(const struct observations *observations,
 	return false;
 }
 
-static struct miss *miss_of(struct file_result *file, const struct key *field)
-{
-	return (struct miss *)file_miss(file, field->path);
-}
-
 static void gather_field(struct results *results, struct field_evidence evidence, struct miss *miss,
 			 const struct field_observations *field, struct compared_value reading)
 {
@@ -192,7 +177,7 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 	reading.shift_count = shifts.count;
 	for (size_t i = 0; i < observations->field_count; i++) {
 		const struct field_observations *field = &observations->fields[i];
-		struct miss *miss = miss_of(file, field->field);
+		struct miss *miss = (struct miss *)file_miss(file, field->field->path);
 
 		evidence.fits = ALL_MISTAKES;
 		if (has_right_partner(observations, field))

@@ -34,12 +34,11 @@ static char *read_loader_name(struct elf *elf, const char *path, uint64_t offset
 {
 	struct span name = { 0 };
 	SCOPED_BY(input_close) struct input input = { 0 };
-	struct error ignored;
 	char *copy = NULL;
 
 	/* patchelf moves the name to the end of the file. */
-	if (input_open(&input, path, &ignored) && input_seek(&input, offset, &ignored) &&
-	    input_peek(&input, 4096, &name, &ignored) && name.size)
+	if (input_open(&input, path, IGNORED_ERROR) && input_seek(&input, offset, IGNORED_ERROR) &&
+	    input_peek(&input, 4096, &name, IGNORED_ERROR) && name.size)
 		copy = xasprintf("%.*s", (int)MIN(name.size, 4096), (const char *)name.bytes);
 	elf->cut |= !copy;
 	return copy;
@@ -94,14 +93,11 @@ static bool read_elf(struct executable *executable, struct span bytes, const str
 
 static void read_script(struct executable *executable, struct span bytes)
 {
-	char *line = xasprintf("%.*s", (int)MIN(bytes.size, 256), (const char *)bytes.bytes);
-	size_t start = 2 + strspn(line + 2, " \t");
-	size_t length = strcspn(line + start, " \t\n");
+	struct span line = { bytes.bytes + strlen("#!"), MIN(bytes.size, 256) - strlen("#!") };
 
-	memmove(line, line + start, length);
-	line[length] = 0;
+	line = next_piece(&line, "\n");
 	executable->script = true;
-	executable->interpreter = line;
+	executable->interpreter = xasprintf("%.*s", (int)line.size, (const char *)line.bytes);
 }
 
 static bool read_start(struct executable *executable, struct span bytes, const struct input *file,
