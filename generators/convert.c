@@ -16,7 +16,7 @@ struct converter {
 	struct recording recording;
 	struct arena arena;
 	struct buffer copy;
-	size_t since_progress;
+	uint64_t since_progress;
 	bool records_moved;
 	unsigned unordered; /* enum unordered: what has had its warning */
 
@@ -99,6 +99,43 @@ static bool write_item(struct converter *converter, struct item *item, struct sp
 	return sink_add(&converter->sink, item, error);
 }
 
+struct trace_copy {
+	struct sink *sink;
+	bool all_zero;
+};
+
+static bool write_piece(void *context, struct span bytes, const struct value *values,
+			struct error *error)
+{
+	struct trace_copy *copy = context;
+
+	(void)values;
+	copy->all_zero = copy->all_zero && span_is_zero(bytes);
+	return sink_add_trace(copy->sink, bytes, error);
+}
+
+/* It does to a long trace what item_reorder() does to a short one. */
+static bool convert_long_trace(struct converter *converter, const struct item *item,
+			       struct error *error)
+{
+	const struct payload_layout *layout = trace_layout(&converter->recording);
+	struct long_trace *trace = &converter->source.trace;
+	const enum byte_order order = converter->source.encoding.order;
+	bool has_order = order != converter->sink.encoding.order &&
+			 converter->conversion->contents != CONTENTS_KEPT &&
+			 (!layout || layout->has_file_order);
+	struct trace_reading reading = { has_order ? layout : NULL, order, .reordered = true };
+	struct trace_copy copy = { &converter->sink, .all_zero = has_order };
+
+	/* Half a trace in each order would be worse than none, so it must fit to its end. */
+	if (!long_trace_read(trace, &reading, NULL, NULL, error) ||
+	    !long_trace_read(trace, &reading, write_piece, &copy, error))
+		return false;
+	if (has_order && !reading.layout && !copy.all_zero)
+		warn_of_unordered(converter, item, UNORDERED_AUX);
+	return true;
+}
+
 /* A record or an attr that has bytes of unknown meaning. */
 static bool convert_unknown(struct converter *converter, struct item *item,
 			    struct reordering result, struct error *error)
@@ -150,7 +187,7 @@ static bool convert_item(struct converter *converter, struct item *item, struct 
 	return convert_unknown(converter, item, result, error);
 }
 
-static void show_progress(struct converter *converter, size_t size)
+static void show_progress(struct converter *converter, uint64_t size)
 {
 	converter->since_progress += size;
 	if (converter->since_progress >= PROGRESS_STEP && converter->conversion->progress) {
@@ -194,8 +231,12 @@ static bool convert_all(struct converter *converter, struct error *error)
 	if (!sink_open(sink, error))
 		return false;
 	while (!source->damage_count && source_next(source, &item)) {
-		show_progress(converter, item.bytes.size);
-		if (!convert_item(converter, &item, error))
+		const struct item original = item;
+
+		show_progress(converter,
+			      item.origin.trace_apart ? source->trace.size : item.bytes.size);
+		if (!convert_item(converter, &item, error) ||
+		    (item.origin.trace_apart && !convert_long_trace(converter, &original, error)))
 			return false;
 	}
 	drop_stale_index(converter);

@@ -4,6 +4,7 @@
 
 #include "generators/container/sink.h"
 #include "generators/format/layouts.h"
+#include "generators/format/payload_layout.h"
 #include "generators/listing/names.h"
 #include "generators/scaffold.h"
 
@@ -21,6 +22,10 @@ struct generator {
 
 	uint64_t record_count, dropped_records;
 	uint32_t part;
+	/* The AUX index waits for the last record. */
+	bool wants_index;
+	uint64_t *trace_offsets;
+	size_t trace_count;
 	struct buffer bytes, reordered;
 	unsigned unordered; /* enum unordered: what has had its warning */
 	struct arena line_arena;
@@ -39,6 +44,7 @@ void generator_free(struct generator *generator)
 	sink_release(&generator->sink);
 	recording_release(&generator->recording);
 	listing_release(&generator->head);
+	free(generator->trace_offsets);
 	buffer_release(&generator->bytes);
 	buffer_release(&generator->reordered);
 	arena_release(&generator->line_arena);
@@ -218,6 +224,30 @@ static void warn_of_unordered(struct generator *generator, const struct item *it
 		warn_through(generator->generation.warn, "%s: %s", item_kind_name(item), warning);
 }
 
+/* Whether the line asks for an index, and leaves its entries to us. */
+static bool is_open_index(const struct generator *generator, const struct value *given)
+{
+	const struct form *form = &generator->sink.form;
+
+	return value_has_kind(given, "feature") && feature_number_of(given) == FEATURE_AUXTRACE &&
+	       value_count(given) == 2 && !generator->wants_index && !is_in_record(form, given) &&
+	       !form_has_habit(form, HABIT_EMPTY_FEATURES);
+}
+
+/* perf decodes no dispatch log without an index, so a scaffold adds one to a trace of values. */
+static void note_trace(struct generator *generator, const struct value *given,
+		       const struct item *item)
+{
+	const struct sink *sink = &generator->sink;
+
+	if (sink->form.mode == MODE_PIPE || item->origin.part)
+		return;
+	APPEND(generator->trace_offsets, generator->trace_count) = item->origin.offset;
+	generator->wants_index |= generator->scaffolded && payload_layout_of_line(given) &&
+				  !sink->form.short_header &&
+				  !sink->features[FEATURE_AUXTRACE].present;
+}
+
 static bool write_line(struct generator *generator, struct value *given, struct error *error)
 {
 	struct expected_lines *expected = generator->generation.expected;
@@ -228,6 +258,10 @@ static bool write_line(struct generator *generator, struct value *given, struct 
 	struct item item;
 	struct line line;
 
+	if (is_open_index(generator, given)) {
+		generator->wants_index = true;
+		return true;
+	}
 	arena_reset(&generator->line_arena);
 	if (generator->scaffolded && is_record(given))
 		defaults = scaffold_record_defaults(&generator->scaffold, given,
@@ -246,6 +280,8 @@ static bool write_line(struct generator *generator, struct value *given, struct 
 		place_record(generator, &item);
 	if (!sink_add(&generator->sink, &item, error))
 		return false;
+	if (value_has_kind(given, "auxtrace"))
+		note_trace(generator, given, &item);
 	recording_learn(&generator->recording, line.value);
 	if (expected)
 		keep_line(expected, line, item.origin);
@@ -343,6 +379,22 @@ static void sort_expected_lines(struct expected_lines *expected, const struct si
 	memcpy(expected->lines, lines, expected->count * sizeof(*lines));
 }
 
+static bool write_index(struct generator *generator, struct error *error)
+{
+	struct arena *arena = &generator->head.arena;
+	struct value *line = value_new_line(arena, "feature"), *entries;
+
+	value_add_string(arena, line, "name", feature_name(FEATURE_AUXTRACE));
+	entries = value_add(arena, line, "entries", VALUE_ARRAY);
+	for (size_t i = 0; i < generator->trace_count; i++) {
+		struct value *entry = value_add(arena, entries, NULL, VALUE_OBJECT);
+
+		value_add_number(arena, entry, "file_offset", generator->trace_offsets[i]);
+		value_add_number(arena, entry, "sz", AUXTRACE_RECORD_SIZE);
+	}
+	return write_line(generator, line, error);
+}
+
 bool generator_finish(struct generator *generator, struct error *error)
 {
 	const struct generation *generation = &generator->generation;
@@ -355,7 +407,8 @@ bool generator_finish(struct generator *generator, struct error *error)
 	if (generator->scaffolded && !generator->record_count &&
 	    !write_line(generator, value_new_line(&generator->head.arena, "sample"), error))
 		return false;
-	if (!sink_finish(&generator->sink, error))
+	if ((generator->wants_index && !write_index(generator, error)) ||
+	    !sink_finish(&generator->sink, error))
 		return false;
 	if (generator->recording.geometry_fault)
 		warn_through(generation->warn, "%s", generator->recording.geometry_fault);

@@ -12,7 +12,8 @@ struct reader {
 	struct arena arena;
 	struct line line;
 	const char *only_kind;
-	bool skim_samples;
+	bool skim_samples, keeps_traces_apart;
+	struct buffer joined; /* a record and its long trace */
 	bool begun;
 	bool warned_of_geometry;
 	size_t misfits;		    /* that got a warning; a pipe stream could hold any number */
@@ -36,6 +37,7 @@ bool reader_close(struct reader *reader, struct error *error)
 	recording_release(&reader->recording);
 	arena_release(&reader->arena);
 	words_release(&reader->unknown_flags);
+	buffer_release(&reader->joined);
 	free(reader);
 	return intact;
 }
@@ -87,8 +89,41 @@ static void warn_of_unknown_flag(struct reader *reader, const struct item *item,
 	free(place);
 }
 
+static bool add_piece(void *joined, struct span bytes, const struct value *values,
+		      struct error *error)
+{
+	(void)values;
+	(void)error;
+	buffer_add(joined, bytes.bytes, bytes.size);
+	return true;
+}
+
+static bool join_trace(struct reader *reader, struct item *item)
+{
+	struct source *source = &reader->source;
+	struct error error;
+
+	if (source->trace.size > ITEM_SIZE_LIMIT - item->bytes.size) {
+		AUTO_FREE char *place = source_describe(source, item);
+
+		warn_through(source->warn,
+			     "%s: its trace is left out, since only dump and convert take one of "
+			     "over %d MiB",
+			     place, ITEM_SIZE_LIMIT >> 20);
+		return true;
+	}
+	reader->joined.size = 0;
+	buffer_add(&reader->joined, item->bytes.bytes, item->bytes.size);
+	if (!long_trace_read(&source->trace, &(struct trace_reading){ 0 }, add_piece,
+			     &reader->joined, &error))
+		return source_broken(source, &error);
+	item->bytes = span_of_buffer(&reader->joined);
+	item->origin.trace_apart = false;
+	return true;
+}
+
 /* False if the item gives no line that is wanted. */
-static bool read_line(struct reader *reader, const struct item *item)
+static bool read_line(struct reader *reader, struct item *item)
 {
 	const struct item_context context = { reader->source.encoding, &reader->recording,
 					      &reader->arena };
@@ -101,6 +136,9 @@ static bool read_line(struct reader *reader, const struct item *item)
 
 	/* Any record may turn out not to fit its type. */
 	if (!wanted && !teaches && !wants(reader, "unknown"))
+		return false;
+	if (item->origin.trace_apart && wanted && !reader->keeps_traces_apart &&
+	    !join_trace(reader, item))
 		return false;
 	arena_reset(&reader->arena);
 	fit = item_decode(item, &context, skim, &reader->line, &error);
@@ -145,6 +183,16 @@ void reader_skim_samples(struct reader *reader)
 void reader_only_kind(struct reader *reader, const char *kind)
 {
 	reader->only_kind = kind;
+}
+
+void reader_keep_traces_apart(struct reader *reader)
+{
+	reader->keeps_traces_apart = true;
+}
+
+struct long_trace *reader_long_trace(struct reader *reader)
+{
+	return &reader->source.trace;
 }
 
 struct encoding reader_encoding(const struct reader *reader)

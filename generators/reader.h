@@ -9,6 +9,7 @@
 #define GENERATORS_READER_H
 
 #include "generators/container/form.h"
+#include "generators/container/long_trace.h"
 #include "generators/format/line.h"
 #include "generators/format/recording.h"
 
@@ -25,6 +26,14 @@ bool reader_close(struct reader *reader, struct error *error);
 void reader_skim_samples(struct reader *reader);
 /* From here on only lines of this kind come. The string is borrowed. */
 void reader_only_kind(struct reader *reader, const char *kind);
+
+/*
+ * From here on the line of a long trace has neither its bytes nor its values, and its origin has
+ * `trace_apart`. Otherwise that is so only above ITEM_SIZE_LIMIT, with a warning.
+ */
+void reader_keep_traces_apart(struct reader *reader);
+/* Of the latest line, which is such a one. */
+struct long_trace *reader_long_trace(struct reader *reader);
 
 struct encoding reader_encoding(const struct reader *reader);
 /* As of the latest line, so unlike the "file" line it may tell of compression. */

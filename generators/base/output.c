@@ -134,6 +134,12 @@ bool output_flush(struct output *output, struct error *error)
 	return write_all(output, bytes, error);
 }
 
+bool output_write(struct output *output, struct span bytes, struct error *error)
+{
+	output->written += bytes.size;
+	return output_flush(output, error) && write_all(output, bytes, error);
+}
+
 bool output_drain(struct output *output, struct error *error)
 {
 	return output->pending.size < WRITE_SIZE || output_flush(output, error);

@@ -31,6 +31,8 @@ static inline uint64_t output_offset(const struct output *output)
 }
 
 bool output_flush(struct output *output, struct error *error);
+/* Writes what is pending, and then these bytes without copying them. */
+bool output_write(struct output *output, struct span bytes, struct error *error);
 /* Flushes if enough is pending. */
 bool output_drain(struct output *output, struct error *error);
 bool output_overwrite(struct output *output, uint64_t offset, struct span bytes,

@@ -52,8 +52,13 @@ void buffer_add_hex(struct buffer *buffer, uint64_t number)
 void buffer_add_hex_bytes(struct buffer *buffer, struct span bytes)
 {
 	uint8_t *to = buffer_extend(buffer, 2 * bytes.size);
+	size_t i = 0;
 
-	for (size_t i = 0; i < bytes.size; i++)
+	for (uint64_t word; i + sizeof(word) <= bytes.size; i += sizeof(word)) {
+		memcpy(&word, bytes.bytes + i, sizeof(word));
+		put_hex_of_bytes(to + 2 * i, word);
+	}
+	for (; i < bytes.size; i++)
 		put_hex_byte(to + 2 * i, bytes.bytes[i]);
 }
 

@@ -17,25 +17,31 @@ enum {
  */
 uint8_t *put_long_decimal(uint8_t *to, uint64_t number);
 
-/*
- * Sixteen digits at once, from the first that counts: a loop of any other length would be
- * mispredicted. A machine without vectors gets plain code.
- */
-static inline uint8_t *put_hex(uint8_t *to, uint64_t number)
+/* The sixteen digits of a word's bytes, as they lie in memory. Without vectors it is plain code. */
+static inline void put_hex_of_bytes(uint8_t *to, uint64_t word)
 {
 	typedef uint8_t vector __attribute__((vector_size(16)));
+	typedef int8_t signed_vector __attribute__((vector_size(16)));
 	typedef uint64_t words __attribute__((vector_size(16)));
-	unsigned zeros = (unsigned)__builtin_clzll(number | 1) / 4;
-	vector bytes = (vector)(words){ htobe64(number << 4 * zeros) };
+	vector bytes = (vector)(words){ word };
 	vector high = bytes >> 4, low = bytes & 15;
 	vector digits = { high[0], low[0], high[1], low[1], high[2], low[2], high[3], low[3],
 			  high[4], low[4], high[5], low[5], high[6], low[6], high[7], low[7] };
 
-	digits += '0' + ((vector)(digits > 9) & ('a' - '0' - 10));
+	digits += '0' + ((vector)((signed_vector)digits > 9) & ('a' - '0' - 10));
+	memcpy(to, &digits, sizeof(digits));
+}
+
+/* Sixteen digits at once, from the first that counts: a loop of any other length would be
+ * mispredicted. */
+static inline uint8_t *put_hex(uint8_t *to, uint64_t number)
+{
+	unsigned zeros = (unsigned)__builtin_clzll(number | 1) / 4;
+
 	to[0] = '0';
 	to[1] = 'x';
-	memcpy(to + 2, &digits, sizeof(digits));
-	return to + 2 + sizeof(digits) - zeros;
+	put_hex_of_bytes(to + 2, htobe64(number << 4 * zeros));
+	return to + 2 + 2 * sizeof(number) - zeros;
 }
 
 static inline uint8_t *put_decimal(uint8_t *to, uint64_t number)

@@ -75,6 +75,26 @@ static bool ends_in_messages(struct source *source, struct span start)
 	return true;
 }
 
+static bool note_overrun(struct source *source, uint64_t size)
+{
+	return source_damaged(source, source->input.offset,
+			      "a record of %" PRIu64
+			      " bytes runs past the end of the data, at 0x%" PRIx64,
+			      size, source->data_end);
+}
+
+/* The record at `offset` has only `size` of its bytes. */
+static bool note_cut(struct source *source, uint64_t offset, uint64_t size)
+{
+	if (source->data_end != UINT64_MAX)
+		return source_damaged(source, offset,
+				      "the file ends at 0x%" PRIx64
+				      ", but its data should reach 0x%" PRIx64,
+				      source->input.size, source->data_end);
+	return source_damaged(source, offset, "the file ends %" PRIu64 " bytes into a record",
+			      size);
+}
+
 /* Shows exactly `size` bytes of the data, or notes why not. */
 static ALWAYS_INLINE bool peek_data(struct source *source, uint64_t size, struct span *bytes)
 {
@@ -83,25 +103,37 @@ static ALWAYS_INLINE bool peek_data(struct source *source, uint64_t size, struct
 
 	*bytes = span_of_string("");
 	if (size > source->data_end - input->offset)
-		return source_damaged(source, input->offset,
-				      "a record of %" PRIu64
-				      " bytes runs past the end of the data, at 0x%" PRIx64,
-				      size, source->data_end);
+		return note_overrun(source, size);
 	if (size > ITEM_SIZE_LIMIT)
 		return source_damaged(source, input->offset,
 				      "a record of %" PRIu64 " bytes is over the limit of %d MiB",
 				      size, ITEM_SIZE_LIMIT >> 20);
 	if (!input_peek(input, (size_t)size, bytes, &error))
 		return source_broken(source, &error);
-	if (bytes->size < size && source->data_end != UINT64_MAX)
-		return source_damaged(source, input->offset,
-				      "the file ends at 0x%" PRIx64
-				      ", but its data should reach 0x%" PRIx64,
-				      input->size, source->data_end);
 	if (bytes->size < size)
-		return source_damaged(source, input->offset,
-				      "the file ends %zu bytes into a record", bytes->size);
+		return note_cut(source, input->offset, bytes->size);
 	bytes->size = (size_t)size;
+	return true;
+}
+
+/* `size` is that of the record and its trace together. */
+static bool read_before_long_trace(struct source *source, struct span record, uint64_t size,
+				   struct item *item)
+{
+	struct input *input = &source->input;
+	const struct origin origin = { .offset = input->offset, .trace_apart = true };
+	struct error error;
+
+	if (size > source->data_end - input->offset)
+		return note_overrun(source, size);
+	source->held.size = 0;
+	buffer_add(&source->held, record.bytes, record.size);
+	input_skip(input, record.size);
+	if (!long_trace_take(&source->trace, input, size - record.size, &error))
+		return source_broken(source, &error);
+	if (record.size + source->trace.size < size)
+		return note_cut(source, origin.offset, record.size + source->trace.size);
+	*item = item_of_record(span_of_buffer(&source->held), source->encoding.order, origin);
 	return true;
 }
 
@@ -125,9 +157,12 @@ static enum record_step read_stored(struct source *source, struct item *item)
 	    !check_header(source, bytes.bytes, input->offset) ||
 	    !peek_data(source, size_of(bytes.bytes, order), &bytes))
 		return STEP_FAILED;
-	payload = record_payload_size(bytes, order);
-	if (payload &&
-	    !peek_data(source, MIN(payload, UINT64_MAX - bytes.size) + bytes.size, &bytes))
+	payload = MIN(record_payload_size(bytes, order), UINT64_MAX - bytes.size);
+	if (payload > TRACE_PIECE_SIZE && type_of(bytes.bytes, order) == RECORD_AUXTRACE)
+		return read_before_long_trace(source, bytes, bytes.size + payload, item) ?
+			       STEP_RECORD :
+			       STEP_FAILED;
+	if (payload && !peek_data(source, bytes.size + payload, &bytes))
 		return STEP_FAILED;
 	*item = item_of_record(bytes, order, (struct origin){ .offset = input->offset });
 	input_skip(input, bytes.size);

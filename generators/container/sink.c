@@ -259,6 +259,11 @@ bool sink_add(struct sink *sink, struct item *item, struct error *error)
 					 hold_feature(sink, item, error);
 }
 
+bool sink_add_trace(struct sink *sink, struct span bytes, struct error *error)
+{
+	return output_write(record_output(sink), bytes, error);
+}
+
 /* The table comes first, and is filled in once the bodies have their places. */
 static void write_features(struct sink *sink)
 {

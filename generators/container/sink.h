@@ -50,6 +50,8 @@ bool sink_open(struct sink *sink, struct error *error);
  * filled in. Parts must not go back, and a file's attrs come before its records.
  */
 bool sink_add(struct sink *sink, struct item *item, struct error *error);
+/* The next bytes of the trace of the latest record, which has `trace_apart`. */
+bool sink_add_trace(struct sink *sink, struct span bytes, struct error *error);
 /* Writes the rest, applies the form's damage, and closes. */
 bool sink_finish(struct sink *sink, struct error *error);
 /* Always call this, after a failure too. */

@@ -125,8 +125,8 @@ static bool read_attr(struct source *source, struct item *item)
 
 	if (!source_peek(source, entry, "an attr", &bytes))
 		return false;
-	source->attr.size = 0;
-	buffer_add(&source->attr, bytes.bytes, MIN(size, bytes.size));
+	source->held.size = 0;
+	buffer_add(&source->held, bytes.bytes, MIN(size, bytes.size));
 	ids = extent_parse(bytes.bytes + size, header->order);
 	if (ids.size % 8 || (extent_is_within(ids, source->input.size) &&
 			     ids.size > source->input.size - source->ids_size))
@@ -135,10 +135,10 @@ static bool read_attr(struct source *source, struct item *item)
 	if (!source_peek(source, ids, "an attr's ids", &bytes))
 		return false;
 	source->ids_size += ids.size;
-	buffer_add(&source->attr, bytes.bytes, bytes.size);
+	buffer_add(&source->held, bytes.bytes, bytes.size);
 	*item = (struct item){
 		.kind = ITEM_ATTR,
-		.bytes = span_of_buffer(&source->attr),
+		.bytes = span_of_buffer(&source->held),
 		.origin = { .offset = entry.offset,
 			    .ids_offset = ids.offset,
 			    .ids_at = (uint32_t)size },
@@ -311,7 +311,8 @@ bool source_close(struct source *source, struct error *error)
 {
 	input_close(&source->input);
 	unpacker_release(&source->unpacker);
-	buffer_release(&source->attr);
+	long_trace_release(&source->trace);
+	buffer_release(&source->held);
 	free(source->directory);
 	free(source->parts);
 	if (source->damage_count)

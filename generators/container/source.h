@@ -9,6 +9,7 @@
 #include "generators/base/input.h"
 #include "generators/container/form.h"
 #include "generators/container/header.h"
+#include "generators/container/long_trace.h"
 #include "generators/container/zstd.h"
 #include "generators/format/item.h"
 
@@ -22,15 +23,16 @@ enum stage {
 
 struct source {
 	struct encoding encoding;
-	struct form form; /* as far as the bytes tell; `compression` is set on meeting it */
+	struct form form;	 /* as far as the bytes tell; `compression` is set on meeting it */
+	struct long_trace trace; /* of the latest item, if its origin has `trace_apart` */
 
 	/* The rest is private to the container. */
 	struct input input; /* the file that is being read */
 	struct header header;
 	enum stage stage;
 	size_t attrs_read;
-	uint64_t ids_size; /* of all attrs so far */
-	struct buffer attr;
+	uint64_t ids_size;		      /* of all attrs so far */
+	struct buffer held;		      /* an item that is not in the input's window */
 	struct extent features[FEATURE_BITS]; /* in the table's order */
 	size_t feature_count, features_read;
 	uint64_t features_size; /* of those so far */

@@ -22,8 +22,9 @@ static uint64_t given_word(struct codec *codec, const struct packed_word *layout
 	for (size_t i = 0; i < layout->count; i++) {
 		const struct bitfield *field = &layout->fields[i];
 
-		word |= given_number(codec, field->key, field->width)
-			<< packed_shift(layout, before, field->width, codec->encoding.order);
+		if (field->key)
+			word |= given_number(codec, field->key, field->width) << packed_shift(
+					layout, before, field->width, codec->encoding.order);
 		before += field->width;
 	}
 	return word;

@@ -5,7 +5,7 @@
 #include "generators/format/codec.h"
 
 struct bitfield {
-	const char *key;
+	const char *key; /* NULL for bits that are not listed, and are written as zeros */
 	unsigned width;
 };
 
@@ -50,38 +50,50 @@ static inline uint64_t move_bitfields(const struct packed_word *layout, uint64_t
 uint64_t code_packed_word(struct codec *codec, const struct packed_word *layout);
 
 /* Lists each field of the word at `offset` as a key of its own. Inline for the same reason. */
-static inline void list_bitfields(struct codec *codec, const struct packed_word *layout,
-				  uint32_t offset, uint64_t word)
+static ALWAYS_INLINE void list_bitfields(struct codec *codec, const struct packed_word *layout,
+					 uint32_t offset, uint64_t word)
 {
 	enum byte_order order = codec->encoding.order;
 	struct value *members;
+	size_t count = 0, listed = 0;
 	unsigned before = 0;
 
 	if (!codec->frame->made)
 		return;
-	members = value_add_run(codec->arena, codec->frame->made, layout->count);
+#pragma GCC unroll 16
+	for (size_t i = 0; i < layout->count; i++)
+		count += layout->fields[i].key != NULL;
+	members = value_add_run(codec->arena, codec->frame->made, count);
 #pragma GCC unroll 16
 	for (size_t i = 0; i < layout->count; i++) {
 		unsigned width = layout->fields[i].width;
 		unsigned shift = packed_shift(layout, before, width, order);
 
-		members[i] = (struct value){
+		before += width;
+		if (!layout->fields[i].key)
+			continue;
+		members[listed] = (struct value){
 			.key = layout->fields[i].key,
-			.next = i + 1 < layout->count ? &members[i + 1] : NULL,
+			.next = listed + 1 < count ? &members[listed + 1] : NULL,
 			.number = word >> shift & low_bits(width),
 			.place = { offset, (uint8_t)(layout->width / 8), (uint8_t)shift,
-				   (uint8_t)width, false },
+				   (uint8_t)width, false, codec->reversed },
 			.type = VALUE_NUMBER,
 		};
-		before += width;
+		listed++;
 	}
 }
 
-static inline void code_bitfields(struct codec *codec, const struct packed_word *layout)
+/* Returns the stored word. */
+static ALWAYS_INLINE uint64_t code_bitfields(struct codec *codec, const struct packed_word *layout)
 {
 	uint32_t offset = (uint32_t)codec->at;
+	uint64_t word = reading(codec) && !codec->copy ?
+				code_derived(codec, layout->fields[0].key, layout->width / 8, 0) :
+				code_packed_word(codec, layout);
 
-	list_bitfields(codec, layout, offset, code_packed_word(codec, layout));
+	list_bitfields(codec, layout, offset, word);
+	return word;
 }
 
 /* The word is one number, with its fields where little-endian has them. */

@@ -82,7 +82,8 @@ uint64_t code_number(struct codec *codec, const char *key, size_t size)
 {
 	struct place place = { .offset = (uint32_t)codec->at,
 			       .size = (uint8_t)size,
-			       .width = (uint8_t)(8 * size) };
+			       .width = (uint8_t)(8 * size),
+			       .reversed = codec->reversed };
 	uint64_t number = reading(codec) ? 0 : given_number(codec, key, place.width);
 
 	number = code_derived(codec, key, size, number);
@@ -106,7 +107,7 @@ size_t code_count(struct codec *codec, const char *key, size_t size, size_t leas
 	return codec_check_count(codec, key, code_derived(codec, key, size, count), least);
 }
 
-static void code_given_bytes(struct codec *codec, const char *key, size_t size, struct span given)
+void code_given_bytes(struct codec *codec, const char *key, size_t size, struct span given)
 {
 	size_t at = codec->at;
 	const uint8_t *bytes = code_raw(codec, key, size, given);

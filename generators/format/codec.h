@@ -57,6 +57,7 @@ struct codec {
 	size_t end;
 	uint8_t *copy; /* of `in`, whose numbers are rewritten in `target`; may be NULL */
 	struct encoding target;
+	bool reversed; /* the codec is in a region whose order is not the file's */
 	enum contents contents;
 	unsigned unordered; /* enum unordered: contents that could not be reordered */
 
@@ -75,6 +76,7 @@ struct codec {
 	size_t bits_listed;    /* of all bitmaps so far */
 	size_t record_size;    /* without a payload that follows the record */
 	bool bare_empty_stack; /* an empty branch stack has no hw_idx */
+	bool trace_apart;      /* the trace of this AUXTRACE record is not among its bytes */
 	bool opaque;	       /* some bytes have a byte order that we cannot change */
 	bool has_longs;	       /* some bytes depend on the word size, without saying so */
 	bool ends_in_bytes;    /* so padding would become part of a value */
@@ -138,12 +140,39 @@ static inline size_t codec_left(const struct codec *codec)
 	return codec->end - codec->at;
 }
 
-/* The number that comes next in the bytes that are read; 0 if there is none. */
+/* The number that comes so far ahead in the bytes that are read; 0 if there is none. */
+static inline uint64_t codec_peek_at(const struct codec *codec, size_t ahead, size_t size)
+{
+	return reading(codec) && ahead + size <= codec_left(codec) ?
+		       load_integer(codec->in + codec->at + ahead, size, codec->encoding.order) :
+		       0;
+}
+
 static inline uint64_t codec_peek(const struct codec *codec, size_t size)
 {
-	return reading(codec) && size <= codec_left(codec) ?
-		       load_integer(codec->in + codec->at, size, codec->encoding.order) :
-		       0;
+	return codec_peek_at(codec, 0, size);
+}
+
+/* A region has a byte order of its own, which converting leaves as it is. Regions do not nest. */
+
+struct file_orders {
+	enum byte_order own, target;
+};
+
+static inline struct file_orders codec_begin_region(struct codec *codec, enum byte_order order)
+{
+	struct file_orders file = { codec->encoding.order, codec->target.order };
+
+	codec->reversed = order != file.own;
+	codec->encoding.order = codec->target.order = order;
+	return file;
+}
+
+static inline void codec_end_region(struct codec *codec, struct file_orders file)
+{
+	codec->reversed = false;
+	codec->encoding.order = file.own;
+	codec->target.order = file.target;
 }
 
 /* Objects and arrays. A null key is the next element of the array that the codec is in. */
@@ -235,6 +264,8 @@ size_t code_count(struct codec *codec, const char *key, size_t size, size_t leas
 /* Fails, and returns 0, unless `count` times `least` bytes are left to read. */
 size_t codec_check_count(struct codec *codec, const char *key, uint64_t count, size_t least);
 void code_bytes(struct codec *codec, const char *key, size_t size);
+/* The same, for bytes that the caller has made from the listing. */
+void code_given_bytes(struct codec *codec, const char *key, size_t size, struct span given);
 /* The stored length of bytes that come later. */
 size_t code_length(struct codec *codec, const char *key, size_t size);
 /* A size, then that many bytes, which a writer pads to end on 8 bytes. Returns the size. */

@@ -74,7 +74,7 @@ bool item_teaches(const struct item *item)
 {
 	return item->kind != ITEM_RECORD || item->number == RECORD_HEADER_ATTR ||
 	       item->number == RECORD_HEADER_FEATURE || item->number == RECORD_EVENT_UPDATE ||
-	       item->number == RECORD_HEADER_TRACING_DATA;
+	       item->number == RECORD_HEADER_TRACING_DATA || item->number == RECORD_AUXTRACE_INFO;
 }
 
 const char *next_unordered_warning(unsigned found, unsigned *warned)

@@ -43,6 +43,7 @@ static inline void read_as(struct codec *codec, const struct pass *pass,
 	codec->target = pass->target;
 	codec->contents = pass->contents;
 	codec->bare_empty_stack = bare_empty_stack;
+	codec->trace_apart = pass->item->origin.trace_apart;
 	if (pass->tree)
 		codec->frame->made =
 			value_new_line(codec->arena, item_layout_kind_name(item_layout));

@@ -67,6 +67,11 @@ void code_tracing_data(struct codec *codec, const char *key, size_t size, struct
 
 void code_raw_data(struct codec *codec);
 
+/* register_names.c */
+
+/* Lists the names of the registers in the mask, if the recording's machine has a table here. */
+void code_register_names(struct codec *codec, uint64_t mask);
+
 /* user_records.c */
 
 /* The pid and build id that start a HEADER_BUILD_ID record, and an entry of the feature. */

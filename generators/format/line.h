@@ -11,8 +11,9 @@ struct origin {
 	/* A file stores an attr's ids apart: the bytes from `ids_at` on are at `ids_offset`. */
 	uint64_t ids_offset;
 	uint32_t ids_at;
-	uint32_t part; /* in a directory, n + 1 for "data.n" */
-	bool packed;   /* compressed: `offset` counts the unpacked bytes */
+	uint32_t part;	  /* in a directory, n + 1 for "data.n" */
+	bool packed;	  /* compressed: `offset` counts the unpacked bytes */
+	bool trace_apart; /* a long trace follows the record, and is not among its bytes */
 };
 
 struct line {

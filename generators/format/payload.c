@@ -164,8 +164,7 @@ static struct span sockaddr_in_order(struct arena *arena, struct span address, e
 static void list_integer(struct codec *codec, const char *key, const struct trace_field *field,
 			 uint64_t number, size_t offset)
 {
-	struct place place = { (uint32_t)offset, field->unit, 0, (uint8_t)(8 * field->unit),
-			       false };
+	struct place place = { (uint32_t)offset, field->unit, .width = (uint8_t)(8 * field->unit) };
 
 	if (field->is_signed && place.width < 64 && number > low_bits(place.width) / 2) {
 		number |= ~low_bits(place.width);

@@ -230,6 +230,21 @@ const struct tracepoint *recording_tracepoint(const struct recording *recording,
 	return found && !found->tangled ? found : NULL;
 }
 
+static enum arch arch_named(const char *name)
+{
+	if (!name)
+		return ARCH_OTHER;
+	if (!strncmp(name, "ppc", strlen("ppc")) || !strncmp(name, "powerpc", strlen("powerpc")))
+		return ARCH_POWER;
+	return !strncmp(name, "s390", strlen("s390")) ? ARCH_S390 : ARCH_OTHER;
+}
+
+static void learn_trace(struct recording *recording, const struct value *info)
+{
+	recording->trace_type = (uint32_t)value_number_of(info, "type");
+	recording->trace_words = value_count(value_member(info, "priv"));
+}
+
 static void learn_feature(struct recording *recording, const struct value *feature)
 {
 	const char *name = value_string_of(feature, "name");
@@ -238,6 +253,8 @@ static void learn_feature(struct recording *recording, const struct value *featu
 		recording->cpu_count = (uint32_t)value_number_of(feature, "available");
 	} else if (!strcmp(name, "tracing_data")) {
 		learn_tracing_data(recording, value_member(feature, "bytes"));
+	} else if (!strcmp(name, "arch")) {
+		recording->arch = arch_named(value_string_of(feature, "value"));
 	} else if (!strcmp(name, "event_desc")) {
 		learn_names(recording, feature);
 	} else if (!strcmp(name, "group_desc")) {
@@ -260,6 +277,8 @@ void recording_learn(struct recording *recording, const struct value *line)
 		learn_feature(recording, line);
 	else if (value_has_kind(line, "header_tracing_data"))
 		learn_tracing_data(recording, value_member(line, "data"));
+	else if (value_has_kind(line, "auxtrace_info"))
+		learn_trace(recording, line);
 	else if (value_has_kind(line, "event_update"))
 		rename_event(find_event(recording, value_number_of(line, "id")),
 			     value_string_of(line, "name"));

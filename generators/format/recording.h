@@ -30,6 +30,13 @@ struct event {
 	bool counter_words;
 };
 
+/* Of the recorded machine. Only those that some layout depends on. */
+enum arch {
+	ARCH_OTHER,
+	ARCH_POWER,
+	ARCH_S390,
+};
+
 struct recording {
 	struct event *events;
 	size_t event_count;
@@ -39,6 +46,9 @@ struct recording {
 	char *geometry_fault; /* why the capabilities were not believed; NULL if they were */
 	bool geometry_settled;
 	uint32_t cpu_count;
+	enum arch arch;
+	uint32_t trace_type; /* these two are of the latest auxtrace_info */
+	size_t trace_words;
 	unsigned habits;	     /* to write with; the generator sets them */
 	bool given_in_other_order;   /* the listing's bytes are not in the order that is written */
 	struct tracing_data tracing; /* the latest, with its tracepoints sorted by id */

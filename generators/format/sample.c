@@ -3,6 +3,7 @@
 
 #include "generators/format/bitfields.h"
 #include "generators/format/layouts.h"
+#include "generators/format/payload_layout.h"
 
 static const struct field *const read_times =
 	FIELDS(U64_IF(FORMAT_TOTAL_TIME_ENABLED, "time_enabled"),
@@ -77,6 +78,8 @@ static uint64_t code_registers(struct codec *codec, const char *key, uint64_t ma
 		codec->reads_otherwise = true;
 	else if (applies(codec, abi & known & REGS_ABI_SIMD))
 		code_simd_registers(codec);
+	if (applies(codec, abi))
+		code_register_names(codec, mask);
 	codec_leave(codec);
 	return abi;
 }
@@ -183,7 +186,7 @@ static const struct field *const sample_fields = FIELDS(
 	U64_IF(SAMPLE_PERIOD, "period"),
 	FUNCTION_IF(SAMPLE_READ, code_read),
 	ARRAY_IF(SAMPLE_CALLCHAIN, "callchain", 8, U64(NULL)),
-	FUNCTION_IF(SAMPLE_RAW, code_raw_data),
+	FUNCTION_IF(SAMPLE_RAW, code_raw_payload),
 	FUNCTION_IF(SAMPLE_BRANCH_STACK, code_branch_stack));
 
 /* These follow. Most samples have none of them, and stepping over the rows is a cost in each. */

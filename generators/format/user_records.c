@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 #include "generators/format/layouts.h"
+#include "generators/format/payload_layout.h"
 
 enum {
-	AUXTRACE_RECORD_SIZE = 48,
 	TRACING_RECORD_SIZE = 16,
 	OLD_TRACING_RECORD_SIZE = 12,
 	SCHEDSTAT_DOMAIN_SIZE = 208,
@@ -35,6 +35,7 @@ static size_t code_before_payload(struct codec *codec, uint32_t type, size_t rec
 				  size_t given_size, const struct field *fields)
 {
 	size_t width, size;
+	uint64_t stated;
 
 	if (!reading(codec))
 		codec->record_size = record_size;
@@ -43,8 +44,8 @@ static size_t code_before_payload(struct codec *codec, uint32_t type, size_t rec
 		codec_fail(codec, CODEC_MISFIT, NULL, "its size is not %zu", record_size);
 		return 0;
 	}
-	size = align_up(given_size, 8);
-	size = codec_check_count(codec, "data", code_derived(codec, "data", width, size), 1);
+	stated = code_derived(codec, "data", width, align_up(given_size, 8));
+	size = codec->trace_apart ? 0 : codec_check_count(codec, "data", stated, 1);
 	code_fields(codec, fields);
 	code_padding(codec, codec->record_size - codec->at);
 	return size;
@@ -66,12 +67,15 @@ static void code_tracing_record(struct codec *codec)
 
 static void code_auxtrace(struct codec *codec)
 {
+	struct span given = given_trace(codec);
 	size_t size = code_before_payload(
-		codec, RECORD_AUXTRACE, AUXTRACE_RECORD_SIZE, given_bytes(codec, "data").size,
+		codec, RECORD_AUXTRACE, AUXTRACE_RECORD_SIZE, given.size,
 		FIELDS(U64("offset"), U64("reference"), U32("idx"), U32("tid"), U32("cpu")));
 
-	code_bytes(codec, "data", size);
-	note_unordered(codec, AUXTRACE_RECORD_SIZE, UNORDERED_AUX);
+	if (codec->trace_apart)
+		return;
+	code_given_bytes(codec, "data", size, given);
+	describe_trace(codec, AUXTRACE_RECORD_SIZE);
 }
 
 /* For layouts that any bytes would fit: perf never left these records unaligned. */

@@ -27,10 +27,11 @@ enum value_type {
 /* Where an exact value is stored, within its attr, feature or record. */
 struct place {
 	uint32_t offset;
-	uint8_t size;  /* in bytes, of the integer that holds a number */
-	uint8_t shift; /* of the number in that integer, once loaded in the file's order */
-	uint8_t width; /* in bits */
-	bool gathered; /* not one run of that integer's bits, so `shift` says nothing */
+	uint8_t size;	   /* in bytes, of the integer that holds a number */
+	uint8_t shift;	   /* of the number in that integer, once that is loaded */
+	uint8_t width;	   /* in bits */
+	bool gathered : 1; /* not one run of that integer's bits, so `shift` says nothing */
+	bool reversed : 1; /* that integer is in the other byte order than its file */
 };
 
 struct value {
@@ -62,16 +63,21 @@ static inline uint64_t low_bits(unsigned width)
 
 /* Building. A key is borrowed; text and bytes are copied. A null parent makes a root. */
 
+/* Makes a root the last child. */
+static inline void value_adopt(struct value *parent, struct value *value)
+{
+	*(parent->last ? &parent->last->next : &parent->first) = value;
+	parent->last = value;
+}
+
 static inline struct value *value_add(struct arena *arena, struct value *parent, const char *key,
 				      enum value_type type)
 {
 	struct value *value = arena_take(arena, sizeof(*value));
 
 	*value = (struct value){ .key = key, .type = (uint8_t)type, .span = { 0 } };
-	if (parent) {
-		*(parent->last ? &parent->last->next : &parent->first) = value;
-		parent->last = value;
-	}
+	if (parent)
+		value_adopt(parent, value);
 	return value;
 }
 

@@ -93,7 +93,7 @@ bool bit_sources_gather(struct results *results, const struct field_observations
 	struct bit_source source = { .field = (char *)field->field->path, .order = order };
 
 	if (!field->kept_count || field->field->array || first->place.gathered ||
-	    packing_of(first) == PACKING_BYTES || !walks(field, order))
+	    first->place.reversed || packing_of(first) == PACKING_BYTES || !walks(field, order))
 		return false;
 	source.word = word_name(first);
 	source.width = 8U * first->place.size;

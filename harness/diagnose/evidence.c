@@ -97,10 +97,18 @@ static void try_on_values(struct field_evidence *evidence, const struct field_ob
 	for (size_t i = 0; i < field->kept_count; i++)
 		reading.slots = MAX(reading.slots, field->kept[i].element + 1);
 	for (size_t i = 0; i < field->kept_count; i++) {
-		reading.seen = &field->kept[i];
-		evidence->fits = mistakes_fitting(&reading, evidence->fits);
-		if (!reading.seen->right && !repeats_an_answer(field, i))
-			evidence->wrong_bits += bits_in_answer(reading.seen);
+		struct compared_value own = reading;
+
+		own.seen = &field->kept[i];
+		/* What counts is the order that the value is stored in, which may not be the
+		 * file's. */
+		if (own.seen->place.reversed) {
+			own.order = other_order(own.order);
+			own.native = !own.native;
+		}
+		evidence->fits = mistakes_fitting(&own, evidence->fits);
+		if (!own.seen->right && !repeats_an_answer(field, i))
+			evidence->wrong_bits += bits_in_answer(own.seen);
 	}
 }
 

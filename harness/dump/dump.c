@@ -3,13 +3,78 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "generators/base/text.h"
 #include "generators/format/abi.h"
 #include "generators/listing/print.h"
 #include "harness/dump/format.h"
 
+static bool print_piece_bytes(void *context, struct span bytes, const struct value *values,
+			      struct error *error)
+{
+	struct output *output = context;
+
+	(void)values;
+	buffer_add_hex_bytes(&output->pending, bytes);
+	return output_drain(output, error);
+}
+
+struct long_array {
+	struct output *output;
+	bool begun;
+};
+
+/* The pieces' arrays are printed as one, of which the caller prints the closing bracket. */
+static bool print_piece_values(void *context, struct span bytes, const struct value *values,
+			       struct error *error)
+{
+	struct long_array *array = context;
+	struct buffer *out = &array->output->pending;
+	size_t start = out->size;
+
+	(void)bytes;
+	if (!value_first(values))
+		return true;
+	print_value(out, values);
+	if (array->begun)
+		out->bytes[start] = ',';
+	array->begun = true;
+	out->size--;
+	return output_drain(array->output, error);
+}
+
+/* Prints the line that the record would have if its trace were short. */
+static bool print_long_trace(struct dump *dump, const struct line *line, struct error *error)
+{
+	struct long_trace *trace = reader_long_trace(dump->reader);
+	struct trace_reading reading = { trace_layout(reader_recording(dump->reader)),
+					 .order = reader_encoding(dump->reader).order };
+	struct long_array array = { .output = dump->output };
+	struct buffer *out = &dump->output->pending;
+
+	print_value(out, line->value);
+	out->size--;
+	buffer_add_string(out, ",\"data\":\"");
+	if (!long_trace_read(trace, &reading, print_piece_bytes, dump->output, error))
+		return false;
+	buffer_add_char(out, '"');
+	if (reading.layout) {
+		buffer_printf(out, ",\"%s\":", reading.layout->key);
+		reading.listed = true;
+		if (!long_trace_read(trace, &reading, print_piece_values, &array, error))
+			return false;
+		if (!reading.layout)
+			return fail(error, EX_IOERR, "%s: it changed while it was read",
+				    dump->name);
+		buffer_add_string(out, array.begun ? "]" : "[]");
+	}
+	buffer_add_string(out, "}\n");
+	return true;
+}
+
 static bool take_listing_line(struct dump *dump, const struct line *line, struct error *error)
 {
-	(void)error;
+	if (line->origin.trace_apart)
+		return print_long_trace(dump, line, error);
 	print_line(&dump->output->pending, line->value);
 	return true;
 }
@@ -67,6 +132,7 @@ static bool print_recording(struct dump *dump, const struct dump_format *format,
 	bool ok;
 
 	dump->state = xcalloc(1, format->state_size + 1);
+	reader_keep_traces_apart(dump->reader);
 	if (format->only_branches)
 		reader_skim_samples(dump->reader);
 	if (format->begin)

@@ -49,7 +49,8 @@ static void draw_order(struct buffer *out, const struct line *line, enum byte_or
 	}
 	buffer_printf(out, "\n%*s", INDENT + 2, "");
 	for (unsigned byte = 0; byte < place.size; byte++) {
-		unsigned lowest = 8 * (order == ORDER_LE ? byte : place.size - 1 - byte);
+		bool lowest_first = (order == ORDER_LE) != place.reversed;
+		unsigned lowest = 8 * (lowest_first ? byte : place.size - 1 - byte);
 
 		buffer_add_char(out, ' ');
 		for (unsigned bit = 8; bit--;)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
+#include "generators/format/payload_layout.h"
 #include "generators/reader.h"
 
 enum {
@@ -130,25 +131,26 @@ static void alter_leaf(void *context, const struct key *field, struct value *lea
 }
 
 /* Some bits are listed twice, in parts and whole. Only one is kept, and the other follows it. */
-static void drop_duplicates(struct value *object, const struct key *key,
+static void drop_duplicate(struct value *object, const struct key *key,
+			   const struct selection *fields, const char *parts, const char *whole)
+{
+	if (value_member(object, parts) && value_member(object, whole))
+		value_remove(object, selection_of(fields, key_child(key, parts)) ? whole : parts);
+}
+
+static void drop_duplicates(struct value *line, const struct key *key,
 			    const struct selection *fields)
 {
-	static const struct {
-		const char *parts, *whole;
-	} duplicates[] = {
-		{ "counters", "counter_word" },
-		{ "fields", "raw" },
-		{ "events", "bytes" },
-		{ "events", "data" },
-	};
+	const struct payload_layout *payload = payload_layout_of_line(line);
 
-	for (size_t i = 0; i < ARRAY_SIZE(duplicates); i++) {
-		const char *parts = duplicates[i].parts, *whole = duplicates[i].whole;
-
-		if (value_member(object, parts) && value_member(object, whole))
-			value_remove(object,
-				     selection_of(fields, key_child(key, parts)) ? whole : parts);
-	}
+	drop_duplicate(line, key, fields, "fields", "raw");
+	drop_duplicate(line, key, fields, "events", "bytes");
+	drop_duplicate(line, key, fields, "events", "data");
+	if (payload)
+		drop_duplicate(line, key, fields, payload->key, payload->bytes_key);
+	for_each_value(branch, value_member(line, "branches"))
+		drop_duplicate(branch, key_child(key, "branches"), fields, "counters",
+			       "counter_word");
 }
 
 static void alter_line(struct rewriter *rewriter, struct value *line)
@@ -158,8 +160,6 @@ static void alter_line(struct rewriter *rewriter, struct value *line)
 	if (!key)
 		return;
 	drop_duplicates(line, key, &rewriter->fields);
-	for_each_value(branch, value_member(line, "branches"))
-		drop_duplicates(branch, key_child(key, "branches"), &rewriter->fields);
 	visit_leaves(line, key, alter_leaf, rewriter);
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "generators/base/output.h"
+#include "generators/format/payload_layout.h"
 #include "generators/listing/print.h"
 #include "suite/case.h"
 #include "suite/history/since.h"
@@ -67,9 +68,13 @@ static void drop_later_keys(struct value *value, const struct key *key, unsigned
 	}
 }
 
-/* The bytes that a line also gives as `events` or `fields` are in each twin's own order. */
+/* The bytes that a line also gives as values may be in each twin's own order. */
 static void drop_described_bytes(struct value *line)
 {
+	const struct payload_layout *payload = payload_layout_of_line(line);
+
+	if (payload && payload->has_file_order)
+		value_remove(line, payload->bytes_key);
 	if (value_member(line, "fields"))
 		value_remove(line, "raw");
 	if (value_member(line, "events")) {

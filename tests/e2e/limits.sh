@@ -85,7 +85,8 @@ auxtrace() {
 	cat pipe.data && little 6 71 && little 2 48 && little 8 "$1" && head -c 32 /dev/zero
 }
 refused "the file ends 48 bytes into a record" 32 dump - < <(auxtrace $((100 * MIB)))
-refused "over the limit of 120 MiB" 32 dump - < <(auxtrace $((120 * MIB)) && cat /dev/zero)
+refused "over the limit of 120 MiB" 32 dump - < <(cat pipe.data && little 6 66 && little 2 16 &&
+	little 8 $((120 * MIB)) && cat /dev/zero)
 
 check "the number of events"
 double attrs 16

@@ -2,6 +2,7 @@
 
 #include "generators/base/staging.h"
 #include "generators/format/item.h"
+#include "generators/format/payload_layout.h"
 #include "generators/reader.h"
 #include "harness/decoders/perf/tool.h"
 
@@ -72,6 +73,24 @@ static void restore_payload(const struct line *line, const struct recording *rec
 	raw->span = span_of_buffer(restored);
 }
 
+/* The same holds for the parts of other payloads that are in the order of the file. */
+static void restore_file_order(const struct value *line, enum byte_order order,
+			       struct buffer *restored)
+{
+	struct payload_piece piece = { payload_layout_of_line(line), .order = order };
+	struct value *bytes;
+
+	if (!piece.layout || !piece.layout->has_file_order)
+		return;
+	bytes = value_member(line, piece.layout->bytes_key);
+	restored->size = 0;
+	buffer_add(restored, bytes->span.bytes, bytes->span.size);
+	piece.bytes = bytes->span;
+	piece.copy = restored->bytes;
+	if (payload_read(&piece))
+		bytes->span = span_of_buffer(restored);
+}
+
 /*
  * perf sched, kmem, lock and trace read a field in the order of the file's header, whatever the
  * tracing data says. Returns whether that gives another value for some field.
@@ -105,8 +124,10 @@ static bool take_lines(const struct task *task, struct reader *reader, bool unor
 
 	for (const struct line *line; (line = reader_next(reader));) {
 		mixed |= reordered && value_number_of(line->value, "foreign");
-		if (reordered)
+		if (reordered) {
 			restore_stack(line->value, &stack);
+			restore_file_order(line->value, order, &payload);
+		}
 		if (reordered && reader_recording(reader)->tracing.order != original.tracing)
 			restore_payload(line, reader_recording(reader), &payload);
 		if (mixed && !unordered)
