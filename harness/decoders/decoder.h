@@ -50,6 +50,7 @@ struct decoder {
  *
  *   {"bits":B,"mask":M}, for a number   only these bits are printed
  *   {"least":L,"most":H}, for a number  it is printed rounded
+ *   {"views":[A,B]}, for a field        it is shown in several ways, the fullest first
  *   {"kind":"unseen","of":KIND}         in this file the tool cannot reach such lines;
  *                                       for a feature, add its "name"
  *

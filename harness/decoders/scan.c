@@ -1,5 +1,7 @@
 #include "harness/decoders/scan.h"
 
+#include <ctype.h>
+
 #include "generators/base/text.h"
 
 static bool take_literal(struct span *text, struct span literal)
@@ -59,8 +61,7 @@ static size_t slot_length(const char *template)
 
 	if (*template != '{')
 		return 0;
-	while (template[length] == '_' || (template[length] >= '0' && template[length] <= '9') ||
-	       (template[length] >= 'a' && template[length] <= 'z'))
+	while (template[length] == '_' || isalnum((unsigned char)template[length]))
 		length++;
 	return template[length] == ':' && template[length + 1] ? length + 3 : 0;
 }
@@ -276,4 +277,19 @@ void overlay(struct arena *arena, struct value *base, const struct value *layer)
 		overlay_value(arena, under ? under : value_add(arena, base, over->key, VALUE_NULL),
 			      over);
 	}
+}
+
+void add_view(struct arena *arena, struct value *object, const struct value *view)
+{
+	const struct value *first = value_remove(object, view->key);
+	struct value *views;
+
+	if (!first || first->type == VALUE_NULL) {
+		value_add_copy(arena, object, view->key, view);
+		return;
+	}
+	views = value_add(arena, value_add(arena, object, first->key, VALUE_OBJECT), "views",
+			  VALUE_ARRAY);
+	value_add_copy(arena, views, NULL, first);
+	value_add_copy(arena, views, NULL, view);
 }

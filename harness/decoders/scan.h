@@ -58,6 +58,9 @@ void set_range(struct arena *arena, struct value *object, const char *key, uint6
 /* Text that perf prints in place of a value and that cannot be one, so that it is judged wrong. */
 void set_unreadable(struct arena *arena, struct value *object, const char *key, struct span text);
 
+/* Another way in which the tool shows the member of the view's key. Each must be right. */
+void add_view(struct arena *arena, struct value *object, const struct value *view);
+
 /* The member, which is added if it is absent. */
 struct value *member_of(struct arena *arena, struct value *object, const char *key,
 			enum value_type type);

@@ -2,6 +2,7 @@
 
 #include "generators/format/abi.h"
 #include "generators/format/item.h"
+#include "generators/format/payload_layout.h"
 
 /* The comparison of one line. */
 struct line_walk {
@@ -233,6 +234,14 @@ static bool is_nonzero(const struct key *key, const struct value *got)
 	       number;
 }
 
+/* A decoder may know a layout for a payload that we list only as bytes. */
+static bool is_payload(const struct value *line, const struct value *member)
+{
+	const struct payload_layout *layout = payload_layout_of_line(line);
+
+	return layout && !strcmp(layout->key, member->key);
+}
+
 /*
  * A surplus scalar is harmless, since many decoders print a default, but surplus elements are not.
  * Nor is a member past an attr's size: the ABI makes it zero, so any other value was read from
@@ -251,7 +260,8 @@ static void look_for_surplus(struct line_walk *walk, const struct key_step *at,
 		if ((!in_attr && !value_first(member)) || value_member(expected, member->key))
 			continue;
 		step.key = key_child(at->key, member->key);
-		if (!step.key || !selection_of(walk->comparison->shows, step.key))
+		if (!step.key || !selection_of(walk->comparison->shows, step.key) ||
+		    is_payload(got, member))
 			continue;
 		if (step.key->array ? member->type == VALUE_ARRAY && member->first :
 				      in_attr && is_nonzero(step.key, member))
@@ -293,12 +303,29 @@ static void compare_object(struct line_walk *walk, const struct key_step *at,
 		look_for_surplus(walk, at, expected, got);
 }
 
+/* A tool that shows a value in several ways is held to the first that is wrong: see decoder.h. */
+static const struct value *worst_view(const struct line_walk *walk, const struct key_step *at,
+				      const struct value *expected, const struct value *views)
+{
+	for_each_value(view, views) {
+		struct line_walk trial = { walk->comparison, walk->line, .trying = true };
+
+		compare_value(&trial, at, expected, view);
+		if (trial.differences)
+			return view;
+	}
+	return value_first(views);
+}
+
 static void compare_value(struct line_walk *walk, const struct key_step *at,
 			  const struct value *expected, const struct value *got)
 {
 	struct comparison *comparison = walk->comparison;
 	enum selected shown = selection_of(comparison->shows, at->key);
 
+	if (expected->type < VALUE_ARRAY && value_is(got, VALUE_OBJECT) && comparison->adapted &&
+	    value_member(got, "views"))
+		got = worst_view(walk, at, expected, value_member(got, "views"));
 	if (!shown || (shown < SELECTED && value_is(got, VALUE_NULL)) ||
 	    (!got && (comparison->may_omit || shown == SELECTED_IF_PRINTED))) {
 		pass_over(walk, at, expected, UNSHOWN_NOT_PRINTED);

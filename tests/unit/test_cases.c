@@ -38,7 +38,7 @@ TEST(names_are_unique_and_plain)
 
 	assert_int_equal(
 		regcomp(&pattern,
-			"^(branch|counters|attr|sample|record|feature|container|tracepoint|real|profile|session|damaged)/"
+			"^(branch|counters|attr|sample|record|feature|container|tracepoint|payload|real|profile|session|damaged)/"
 			"[a-z0-9]+([-.][a-z0-9]+)*$",
 			REG_EXTENDED | REG_NOSUB),
 		0);

@@ -40,6 +40,9 @@ static const struct exemption {
 	{ "event_update.scale", EXCHANGED, 1, "it shares a union with the next field" },
 	{ "sample.fields.value*", EXCHANGED, 1, "it shares a union with the next field" },
 	{ "sample.fields.text", EXCHANGED, 1, "it shares a union with the next field" },
+	{ "auxtrace.dispatch_log.tb_freq", EXCHANGED, 1, "it shares a union with the next field" },
+	{ "auxtrace.s390_sampling.dsdes", STUCK_AT_0, FROM_BIT(12), "an entry fits in a block" },
+	{ "*.diag_def", STUCK_AT_1, 1 << 15, "the formats start at 0x8001" },
 	{ "sample.hw_idx_absent", STUCK_AT_1, 1, "it is listed only when it is 1" },
 	{ "*tracing_data.foreign", STUCK_AT_1, 1, "it is listed only when it is 1" },
 };

@@ -93,6 +93,24 @@ static const char seen_by_plugin[] =
 	"sample.*_page_size?,sample.branches.type?,sample.branches.spec?,sample.branches.new_type?,"
 	"sample.branches.priv?,sample.branches.reserved?";
 
+/* No probe asks about these. A perf that is older than a kind of trace refuses the file. */
+static const struct {
+	enum route route;
+	const char *prefix, *fields;
+} payloads[] = {
+	/* clang-format off */
+	{ ROUTE_REGISTER_NAMES, "sample", "regs_*.names" },
+	{ ROUTE_RAW_PAYLOADS, "sample", "s390_*? off_cpu?" },
+	{ ROUTE_TRACE, "auxtrace.s390_sampling", "f a t dsdes overflow timestamp? clock_base progusage2" },
+	{ ROUTE_TRACE, "auxtrace.s390_sampling.entries", "U T W P AS I CL prim_asn ia gpp hpp diag_*" },
+	{ ROUTE_TRACE, "auxtrace.dispatch_log", "boot_tb tb_freq *_reason *_time" },
+	{ ROUTE_TRACE, "auxtrace", "spe_branches" },
+	{ ROUTE_TRACE_SAMPLES, "auxtrace.s390_sampling.entries", "ia hpp" },
+	{ ROUTE_TRACE_SAMPLES, "auxtrace.dispatch_log", "processor_id? timebase? srr0?" },
+	{ ROUTE_TRACE_SAMPLES, "auxtrace.spe_branches", "pc target not_taken mispredicted latency" },
+	/* clang-format on */
+};
+
 static const struct {
 	const char *name, *fields;
 } features[] = {
@@ -400,6 +418,8 @@ static bool show_records(struct probe_results *probed)
 
 	for (size_t i = 0; ok && i < ARRAY_SIZE(dumped); i++)
 		ok = show_record(probed, &dumped[i]);
+	for (size_t i = 0; ok && i < ARRAY_SIZE(payloads); i++)
+		ok = show(probed, payloads[i].route, payloads[i].prefix, payloads[i].fields);
 	for (size_t i = 0; ok && i < ARRAY_SIZE(probed_fields); i++)
 		if (was_seen(probed_fields[i].whole ? &probed->whole : &probed->seen,
 			     probed_fields[i].witness))

@@ -18,6 +18,10 @@ enum route {
 	ROUTE_AUXTRACE_ERRORS, /* printed only while AUX data is being decoded */
 	ROUTE_FIELDS,	       /* of tracepoints; see fields.h */
 	ROUTE_HEX_DUMP,
+	ROUTE_REGISTER_NAMES,
+	ROUTE_RAW_PAYLOADS,
+	ROUTE_TRACE, /* these two are runs of their own, after that of script; see payloads.h */
+	ROUTE_TRACE_SAMPLES,
 	ROUTE_COUNT,
 };
 

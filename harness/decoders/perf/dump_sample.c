@@ -1,6 +1,13 @@
 /* A sample in `perf script -D`: a title, then headed blocks, some with numbered lines. */
+#include <ctype.h>
+
+#include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/perf/routes.h"
 #include "harness/decoders/scan.h"
+
+enum {
+	LONGEST_NAMES = 1024
+};
 
 enum list_kind {
 	NO_LIST,
@@ -64,6 +71,34 @@ static bool read_values(struct span line, struct arena *arena, struct value *rea
 	return true;
 }
 
+/* perf spells the registers of s390 in capitals. */
+static void add_register_name(struct span name, struct arena *arena, struct value *names)
+{
+	size_t start = names->span.size + (names->span.size > 0);
+	uint8_t *text = arena_take(arena, start + name.size + 1);
+
+	if (start) {
+		memcpy(text, names->span.bytes, start - 1);
+		text[start - 1] = ' ';
+	}
+	for (size_t i = 0; i < name.size; i++)
+		text[start + i] = (uint8_t)tolower(name.bytes[i]);
+	text[start + name.size] = 0;
+	names->span = (struct span){ text, start + name.size };
+}
+
+static bool read_register(struct span line, struct arena *arena, struct dumped_sample *sample)
+{
+	struct span rest = line;
+
+	if (!scan_element(&rest, ".... {:S} 0x{n:x}$", arena, sample->list))
+		return false;
+	consume(&line, ".... ");
+	if (sample->names->span.size < LONGEST_NAMES)
+		add_register_name(next_piece(&line, " "), arena, sample->names);
+	return true;
+}
+
 static bool continue_list(struct span line, struct arena *arena, struct dumped_sample *sample)
 {
 	switch (sample->list_kind) {
@@ -75,7 +110,7 @@ static bool continue_list(struct span line, struct arena *arena, struct dumped_s
 	case CALL_STACK:
 		return read_call(line, arena, sample->list);
 	case REGISTERS:
-		return scan_element(&line, ".... {:S} 0x{n:x}$", arena, sample->list);
+		return read_register(line, arena, sample);
 	case READ_VALUES:
 		return read_values(line, arena, sample->list);
 	default:
@@ -99,6 +134,7 @@ static bool start_registers(struct span line, struct arena *arena, struct dumped
 	else
 		set_number(arena, registers, "abi", (uint64_t)abi);
 	sample->list = value_add(arena, registers, "regs", VALUE_ARRAY);
+	sample->names = value_add_string(arena, registers, "names", "");
 	sample->list_kind = REGISTERS;
 	return true;
 }
@@ -191,4 +227,53 @@ void parse_sample_detail(struct span line, struct arena *arena, struct dumped_sa
 		sample->deferred = true;
 	else if (!start_list(line, arena, sample))
 		read_single(line, arena, sample->line);
+}
+
+/* "NAME:0xVALUE" for each register, up to some other column. */
+static void read_register_column(struct span *text, struct arena *arena, struct value *registers)
+{
+	struct value *names = value_add_string(arena, NULL, "names", "");
+
+	for (struct span rest = *text; names->span.size < LONGEST_NAMES; *text = rest) {
+		struct span word;
+
+		consume(&rest, "~");
+		word = next_piece(&rest, " ");
+		if (!starts_with(word, "{:s}:0x{:x}$"))
+			break;
+		add_register_name(next_piece(&word, ":"), arena, names);
+	}
+	/* A sample with read values is printed once for each counter. */
+	if (value_is(value_member(registers, "names"), VALUE_TEXT))
+		add_view(arena, registers, names);
+}
+
+void parse_sample_columns(struct span line, bool iregs, struct arena *arena, struct value *sample)
+{
+	struct value *intr = iregs ? value_member(sample, "regs_intr") : NULL;
+
+	if (starts_with(line, "{:s}" OFF_CPU_EVENT ":") && !value_member(sample, "off_cpu"))
+		set_null(arena, sample, "off_cpu");
+	if (intr && consume(&line, "{:s} ABI:{:d}"))
+		read_register_column(&line, arena, intr);
+	if (consume(&line, "{:s}ABI:{:d}"))
+		read_register_column(&line, arena, value_member(sample, "regs_user"));
+}
+
+void settle_sample_payloads(bool stream, struct arena *arena, struct value *sample)
+{
+	static const char *const replaced[] = { "ip", "pid", "tid", "period", "cgroup" };
+
+	/* perf shows the values of an off-CPU payload in place of the sample's own. */
+	if (value_member(sample, "off_cpu"))
+		for (size_t i = 0; i < ARRAY_SIZE(replaced); i++)
+			set_range(arena, sample, replaced[i], 0, UINT64_MAX);
+	else
+		set_null(arena, sample, "off_cpu");
+	/* It chooses a printer of raw data before a pipe stream has told of its machine. */
+	if (stream && !value_member(sample, "s390_counters"))
+		set_null(arena, sample, "s390_counters");
+	/* These counters were in recordings for years before perf printed them. */
+	if (!value_member(sample, "s390_pai"))
+		set_null(arena, sample, "s390_pai");
 }

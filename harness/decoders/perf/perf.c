@@ -7,7 +7,8 @@
 
 enum {
 	NEED_EVLIST = 1 << ROUTE_EVLIST | 1 << ROUTE_WHOLE_ATTRS | 1 << ROUTE_TRAILERS |
-		      1 << ROUTE_READ | 1 << ROUTE_COUNTERS | 1 << ROUTE_FIELDS,
+		      1 << ROUTE_READ | 1 << ROUTE_COUNTERS | 1 << ROUTE_FIELDS |
+		      1 << ROUTE_REGISTER_NAMES | 1 << ROUTE_RAW_PAYLOADS | 1 << ROUTE_TRACE,
 	NEED_SCRIPT = ~(1 << ROUTE_EVLIST | 1 << ROUTE_HEADER | 1 << ROUTE_BUILD_IDS |
 			1 << ROUTE_AUX_INDEX),
 };
@@ -63,6 +64,8 @@ static unsigned choose_routes(const struct decoder *decoder, const struct select
 	/* perf merges build ids of one name and drops those of no cpumode. A case has neither. */
 	if (focus == &decoder->shows)
 		routes &= ~(1U << ROUTE_BUILD_IDS);
+	if (routes & 1U << ROUTE_TRACE_SAMPLES)
+		routes |= 1U << ROUTE_TRACE;
 	if (routes & (unsigned)NEED_SCRIPT)
 		routes |= 1U << ROUTE_SCRIPT;
 	return routes;

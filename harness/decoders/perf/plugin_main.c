@@ -172,6 +172,20 @@ static void print_branches(const struct attr *attr, const struct sample *sample)
 	putchar(']');
 }
 
+/* Only the payload of such an event has a call chain, and older perfs do not read it. */
+static void print_off_cpu(const struct sample *sample)
+{
+	printf(",\"off_cpu\":{\"callchain\":[");
+	for (uint64_t i = 0; i < sample->callchain_length; i++)
+		printf("%s%" PRIu64, i ? "," : "", sample->callchain[i]);
+	putchar(']');
+	PRINT(sample, pid);
+	PRINT(sample, tid);
+	PRINT(sample, period);
+	PRINT(sample, cgroup);
+	putchar('}');
+}
+
 /* Only what `perf script -D` leaves out or rounds, and what tells samples apart. */
 static void print_sample(const struct attr *attr, const struct sample *sample)
 {
@@ -196,6 +210,11 @@ static void print_sample(const struct attr *attr, const struct sample *sample)
 			print_number(members[i].key, members[i].number);
 	if (sample->raw)
 		print_bytes("raw", sample->raw, sample->raw_size);
+	if (sample->raw && sample->callchain && !strcmp(sample->event, OFF_CPU_EVENT))
+		print_off_cpu(sample);
+	/* It is no key of a listing, but nothing else tells it of a sample that perf has made. */
+	if (!sample->time)
+		PRINT(sample, cpumode);
 	if (sample->branches)
 		print_branches(attr, sample);
 	puts("}");

@@ -50,6 +50,7 @@ struct dumped_sample {
 	struct value *line;
 	struct value *list; /* the array that numbered lines go to */
 	int list_kind;
+	struct value *names;	/* of the registers in that list */
 	bool deferred;		/* perf holds it back until its callchain comes */
 	uint64_t counter_slots; /* as perf understood the capabilities */
 	struct value *counter_words;
@@ -58,6 +59,11 @@ struct dumped_sample {
 /* The rest of the line that says PERF_RECORD_SAMPLE. */
 bool parse_sample_title(struct span text, struct arena *arena, struct dumped_sample *sample);
 void parse_sample_detail(struct span line, struct arena *arena, struct dumped_sample *sample);
+
+/* The -F columns event, iregs and uregs, which follow the sample's dump. */
+void parse_sample_columns(struct span line, bool iregs, struct arena *arena, struct value *sample);
+/* After the last of a sample's text, and the plug-in's. */
+void settle_sample_payloads(bool stream, struct arena *arena, struct value *sample);
 
 /* The kind of line for a record type; NULL if the dump says nothing of use. */
 const char *dumped_kind(uint64_t type);
@@ -95,17 +101,24 @@ struct script_setup {
 	bool not_taken; /* perf knows that flag, and so has one reserved bit less */
 	bool hex;	/* the hex dump is read too */
 	bool stats;	/* the text is that of `perf report -D`, and only stat records are wanted */
+	bool stream;
+	bool leaves_traces; /* to run_trace(), if they are of a type whose text it reads */
+	bool iregs;	    /* that column was asked for */
 	bool (*take_line)(void *context, const struct value *line);
 	void *context;
 };
 
 struct script_findings {
-	size_t piped_attrs; /* how many attrs came as records */
-	bool lines;	    /* it got as far as a record that we list */
-	bool compressed;    /* perf met records that it cannot unpack */
-	bool stats;	    /* it met stat records, which `perf script` keeps to itself */
-	char fault[256];    /* the text that made no sense, printable; empty if there was none */
+	size_t piped_attrs;  /* how many attrs came as records */
+	bool lines;	     /* it got as far as a record that we list */
+	bool compressed;     /* perf met records that it cannot unpack */
+	bool stats;	     /* it met stat records, which `perf script` keeps to itself */
+	uint32_t trace_type; /* of the traces that were left; 0 if none were */
+	char fault[256];     /* the text that made no sense, printable; empty if there was none */
 };
+
+/* The line that starts the dump of each record. */
+bool is_record_heading(struct span line, uint64_t *type);
 
 struct script_reader *script_new(const struct script_setup *setup);
 /* A text_handler. It stops at a fault, or when take_line() says so. */

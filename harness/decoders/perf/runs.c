@@ -1,10 +1,14 @@
 /* The command lines. They let nothing of the host in, apart from what perf reads regardless. */
 #include "harness/decoders/perf/abilities.h"
+#include "harness/decoders/perf/payloads.h"
+#include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/perf/routes.h"
 #include "harness/decoders/scan.h"
 
 #define INPUT " -f -i ./perf.data"
 #define CONFINED " --symfs . --kallsyms /dev/null"
+/* perf decodes AUX data, but makes nothing of it. For s390 it refuses nearly every letter. */
+#define DECODE_ONLY " --itrace=,"
 
 bool run_evlist(const struct session *session, struct listing *attrs)
 {
@@ -40,7 +44,7 @@ bool run_aux_decoder(const struct session *session)
 {
 	SCOPED(buffer) text = { 0 };
 
-	return perf_capture(session, "script -G -F brstack --itrace=e" CONFINED INPUT, &text);
+	return perf_capture(session, "script -G -F brstack" DECODE_ONLY CONFINED INPUT, &text);
 }
 
 static bool wants_counters(unsigned routes, const struct listing *attrs)
@@ -51,6 +55,33 @@ static bool wants_counters(unsigned routes, const struct listing *attrs)
 	       (common_bits_of(attrs, "branch_sample_type").any & counting) == counting;
 }
 
+static bool wants_names(unsigned routes, const struct listing *attrs, uint64_t registers)
+{
+	return (routes & 1U << ROUTE_REGISTER_NAMES) && attrs->count &&
+	       (common_bits_of(attrs, "sample_type").all & registers);
+}
+
+static bool has_off_cpu_event(const struct listing *attrs)
+{
+	for (size_t i = 0; i < attrs->count; i++) {
+		const char *name = value_string_of(attrs->lines[i], "name");
+
+		if (name && !strcmp(name, OFF_CPU_EVENT))
+			return common_bits_of(attrs, "sample_type").any & SAMPLE_RAW;
+	}
+	return false;
+}
+
+/* Told not to decode, perf refuses a file of s390 sampling, and takes a pipe's AUX data for
+ * records. */
+static bool must_decode(const struct task *task, const struct listing *attrs)
+{
+	for (size_t i = 0; i < attrs->count; i++)
+		if (value_number_of(attrs->lines[i], "config") == CONFIG_S390_SAMPLING)
+			return true;
+	return holds_stream(task);
+}
+
 /* perf refuses to print a column that the events lack. */
 static void add_columns(struct buffer *command, const struct abilities *abilities, unsigned routes,
 			const struct listing *attrs)
@@ -58,7 +89,10 @@ static void add_columns(struct buffer *command, const struct abilities *abilitie
 	bool trailers = (routes & 1U << ROUTE_TRAILERS) &&
 			(common_bits_of(attrs, "sample_type").all & SAMPLE_TID);
 
-	buffer_printf(command, " -F brstack%s%s", trailers ? ",pid,tid" : "",
+	buffer_printf(command, " -F brstack%s%s%s%s%s", trailers ? ",pid,tid" : "",
+		      has_off_cpu_event(attrs) ? ",event" : "",
+		      wants_names(routes, attrs, SAMPLE_REGS_INTR) ? ",iregs" : "",
+		      wants_names(routes, attrs, SAMPLE_REGS_USER) ? ",uregs" : "",
 		      wants_counters(routes, attrs) ? ",brstackinsn,brcntr -v" : "");
 	if (trailers)
 		buffer_add(command, abilities->trailer_options.bytes,
@@ -102,10 +136,9 @@ static bool dump_records(const struct session *session, const struct abilities *
 
 	buffer_add_string(&command, "script -D -G" CONFINED INPUT);
 	add_columns(&command, abilities, routes, attrs);
-	/* Told not to decode a pipe stream's AUX data, perf takes it for records. */
 	if (!(routes & 1U << ROUTE_AUXTRACE_ERRORS))
 		buffer_add_string(&command,
-				  holds_stream(session->task) ? " --itrace=e" : " --no-itrace");
+				  must_decode(session->task, attrs) ? DECODE_ONLY : " --no-itrace");
 	/*
 	 * This stops perf from sorting by time. It takes a directory's files in any order,
 	 * though, so there the times are the better guide.
@@ -114,11 +147,15 @@ static bool dump_records(const struct session *session, const struct abilities *
 		buffer_add_string(&command, " --show-round-events");
 	if (abilities->plugin)
 		buffer_add_string(&command, " --dlfilter");
-	return read_dump(session, buffer_string(&command), abilities->plugin,
-			 (struct script_setup){ .attrs = attrs,
-						.not_taken = abilities->not_taken,
-						.hex = routes & 1U << ROUTE_HEX_DUMP },
-			 findings);
+	return read_dump(
+		session, buffer_string(&command), abilities->plugin,
+		(struct script_setup){ .attrs = attrs,
+				       .not_taken = abilities->not_taken,
+				       .hex = routes & 1U << ROUTE_HEX_DUMP,
+				       .stream = holds_stream(session->task),
+				       .leaves_traces = routes & 1U << ROUTE_TRACE,
+				       .iregs = wants_names(routes, attrs, SAMPLE_REGS_INTR) },
+		findings);
 }
 
 bool run_script(const struct session *session, const struct abilities *abilities, unsigned routes,
@@ -137,6 +174,8 @@ bool run_script(const struct session *session, const struct abilities *abilities
 		withdraw_kind(session->task, "attr");
 	if (ok && findings.compressed)
 		withdraw_records(session->task);
+	if (ok && findings.trace_type && !findings.compressed && perf_finished(session))
+		ok = run_trace(session, abilities, routes, findings.trace_type);
 	if (ok && findings.stats && perf_finished(session))
 		ok = read_dump(session, "report -D --stdio" CONFINED INPUT, NULL,
 			       (struct script_setup){ .attrs = attrs, .stats = true }, &findings);

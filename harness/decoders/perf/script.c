@@ -9,6 +9,7 @@
 #include "generators/base/text.h"
 #include "generators/listing/parse.h"
 #include "harness/decoders/perf/hex_dump.h"
+#include "harness/decoders/perf/payloads.h"
 #include "harness/decoders/perf/plugin.h"
 #include "harness/decoders/perf/routes.h"
 #include "harness/decoders/scan.h"
@@ -43,6 +44,7 @@ struct script_reader {
 	uint64_t type;
 	struct buffer stamp, text; /* of a record that is no sample: before its name, and after */
 	struct buffer bytes;
+	struct buffer payload; /* what a sample has before its title */
 	struct arena arena;
 
 	struct pending *first, *last, *spare;
@@ -167,6 +169,7 @@ static void release_first(struct script_reader *script)
 	merge_branches(sample, &script->setup);
 	add_absent_registers(&sample->arena, sample->dumped.line, "regs_user");
 	add_absent_registers(&sample->arena, sample->dumped.line, "regs_intr");
+	settle_sample_payloads(script->setup.stream, &sample->arena, sample->dumped.line);
 	if (!script->setup.stats)
 		emit(script, sample->dumped.line);
 	script->first = sample->next;
@@ -196,6 +199,8 @@ static void begin_sample(struct script_reader *script, struct span stamp, struct
 	script->pending_count++;
 	script->state = IN_SAMPLE;
 	read_stamp(script, stamp, &sample->arena, sample->dumped.line);
+	for_each_piece(text, span_of_buffer(&script->payload), "\n")
+		parse_raw_payload_line(text, &sample->arena, sample->dumped.line);
 	/* perf breaks off after the name if the sample belongs to no event that it knows. */
 	if (title.size && !parse_sample_title(title, &sample->arena, &sample->dumped))
 		note_fault(script, title);
@@ -213,7 +218,7 @@ static void end_record(struct script_reader *script)
 
 	if (script->type == RECORD_COMPRESSED || script->type == RECORD_COMPRESSED2)
 		script->findings.compressed |= starts_with(text, "{:s}: unhandled!");
-	if (!kind)
+	if (!kind || (script->type == RECORD_AUXTRACE && script->findings.trace_type))
 		return;
 	stat = !strcmp(kind, "stat") || !strcmp(kind, "stat_round");
 	script->findings.stats |= stat;
@@ -230,6 +235,9 @@ static void end_record(struct script_reader *script)
 	}
 	if (script->setup.hex)
 		add_hex_fields(span_of_buffer(&script->bytes), text, &script->arena, line);
+	if (script->type == RECORD_AUXTRACE_INFO && script->setup.leaves_traces &&
+	    dumped_trace_layout(value_number_of(line, "type")))
+		script->findings.trace_type = (uint32_t)value_number_of(line, "type");
 	emit(script, line);
 }
 
@@ -307,6 +315,13 @@ static void look_for_title(struct script_reader *script, struct span line)
 			take_hex_line(line, &script->bytes);
 		return;
 	}
+	if (starts_with(line, "\t") || starts_with(line, "    [")) {
+		if (script->payload.size < LONGEST_RECORD_TEXT) {
+			buffer_add(&script->payload, line.bytes, line.size);
+			buffer_add_char(&script->payload, '\n');
+		}
+		return;
+	}
 	stamp = next_piece(&line, "[0x");
 	if (!consume(&line, "{:x}]: PERF_RECORD_"))
 		return;
@@ -320,7 +335,7 @@ static void look_for_title(struct script_reader *script, struct span line)
 	script->state = IN_RECORD;
 }
 
-static bool is_heading(struct span line, uint64_t *type)
+bool is_record_heading(struct span line, uint64_t *type)
 {
 	return (consume(&line, "{:x} [{:x}]: event: ") ||
 		consume(&line, "{:x}@{:S} [{:x}]: event: ")) &&
@@ -333,7 +348,12 @@ static void take_detail(struct script_reader *script, struct span line)
 
 	if (consume(&line, PLUGIN_MARKER)) {
 		take_plugin_line(script, line);
-	} else if (!starts_with(line, ".") && is_brstack_line(line)) {
+		return;
+	}
+	if (sample && !starts_with(line, "~."))
+		parse_sample_columns(line, script->setup.iregs, &sample->arena,
+				     sample->dumped.line);
+	if (!starts_with(line, ".") && is_brstack_line(line)) {
 		take_brstack(script, line);
 	} else if (sample && starts_with(line, "\t")) {
 		if (sample->deliveries == 1)
@@ -351,14 +371,14 @@ bool script_take(void *context, struct span line)
 	struct script_reader *script = context;
 	uint64_t type;
 
-	if (is_heading(line, &type)) {
+	if (is_record_heading(line, &type)) {
 		/* A heading starts with a newline of its own. */
 		if (script->text.size && script->text.bytes[script->text.size - 1] == '\n')
 			script->text.size--;
 		end_event(script, false);
 		script->findings.piped_attrs += type == RECORD_HEADER_ATTR;
 		script->type = type;
-		script->bytes.size = 0;
+		script->bytes.size = script->payload.size = 0;
 		script->state = BEFORE_TITLE;
 	} else if (script->state == BEFORE_TITLE) {
 		look_for_title(script, line);
@@ -379,6 +399,7 @@ void script_end(struct script_reader *script, bool complete, struct script_findi
 	buffer_release(&script->stamp);
 	buffer_release(&script->text);
 	buffer_release(&script->bytes);
+	buffer_release(&script->payload);
 	arena_release(&script->arena);
 	free(script);
 }
