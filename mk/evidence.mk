@@ -69,6 +69,10 @@ PERF_EVENT_H ?= $(if $(KERNEL_TREE),$(abspath $(KERNEL_TREE)/$(UAPI_HEADER)),$(l
 LIBPERF_INCLUDE := $(if $(KERNEL_TREE),$(abspath $(wildcard $(KERNEL_TREE)/tools/lib/perf/include)))
 LIBPERF_EVENT_H := $(if $(LIBPERF_INCLUDE),$(LIBPERF_INCLUDE)/perf/event.h)
 
+# So are those of the s390 and POWER drivers.
+PAYLOAD_STRUCTS_H := $(if $(wildcard $(KERNEL_TREE)/arch/s390/kernel/perf_cpum_cf.c),$(abspath \
+	$(BUILD)/witness-payloads.h))
+
 # Members that came after Linux 6.1. The preprocessor cannot ask whether a struct has one.
 WITNESS_OPTIONAL := config3 config4 aux_start_paused defer_callchain sample_simd_regs_enabled \
 	perf_record_schedstat_domain
@@ -78,11 +82,13 @@ $(BUILD)/witness-header.h: always-check-header
 	@test -r '$(PERF_EVENT_H)' || { echo 'cannot read $(PERF_EVENT_H)' >&2; exit 66; }
 	@{ echo '#define PERF_EVENT_H "$(PERF_EVENT_H)"'; \
 		$(if $(LIBPERF_EVENT_H),echo '#define LIBPERF_EVENT_H "$(LIBPERF_EVENT_H)"';) \
+		$(if $(PAYLOAD_STRUCTS_H),echo '#define PAYLOAD_STRUCTS_H "$(PAYLOAD_STRUCTS_H)"' && \
+			tests/witness/payload-structs '$(KERNEL_TREE)' >$(PAYLOAD_STRUCTS_H) || exit;) \
 		for member in $(WITNESS_OPTIONAL); do \
 		! grep -qw $$member '$(PERF_EVENT_H)' $(LIBPERF_EVENT_H) || echo "#define HAVE_$$member"; done; } >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-WITNESS_SOURCES := tests/witness/witness.c tests/witness/perf_records.c
+WITNESS_SOURCES := tests/witness/witness.c tests/witness/perf_records.c tests/witness/payloads.c
 $(call target_program,witness,$(WITNESS_SOURCES),\
 	-include $(BUILD)/witness-header.h $(addprefix -isystem ,$(LIBPERF_INCLUDE)))
 $(foreach target,$(BUILT_TARGETS),$(addprefix $(call target_directory,$(target))/witness/,\

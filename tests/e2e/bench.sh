@@ -17,10 +17,12 @@ assert_contains "$stderr" "unknown group 'dumb'"
 
 check "a group prints its rows, and leaves no file behind"
 mkdir "$SCRATCH/tmp"
-run env TMPDIR="$SCRATCH/tmp" MEGABYTES=1 RUNS=1 tests/bench/run convert
+run env TMPDIR="$SCRATCH/tmp" MEGABYTES=1 RUNS=1 tests/bench/run convert traces
 assert_contains "$stdout" '| convert, be to le | '
 assert_contains "$stdout" ' times as long | at most 4 | '
 assert_contains "$stdout" ' times as long | at most 6, under 32 MB | '
+assert_contains "$stdout" '| convert, one trace of 20 MiB | '
+assert_contains "$stdout" ' times as fast | at least 2, under 32 MB | '
 run rmdir "$SCRATCH/tmp"
 assert_status 0
 

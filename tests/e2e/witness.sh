@@ -51,6 +51,9 @@ for program in "$BUILD"/targets/*/witness; do
 		((status)) || cmp -s "$part.ours" "$part.data" ||
 			fail "${part##*/}: the bytes differ" \
 				"$(first_difference "$part.ours" "$part.data" "$listing" || :)"
+		[[ $part != *-registers ]] ||
+			assert_equal "$("$PERFCONFORM" dump "$part.data" | grep -o '"names":"[^"]*"')" \
+				"$(grep -o '"names":"[^"]*"' "$listing")"
 	done
 done
 

@@ -1,5 +1,5 @@
 /*
- * The half of the compiler witness that fills perf's own structs for records. Those are in
+ * The part of the compiler witness that fills perf's own structs for records. Those are in
  * tools/lib/perf/include/perf/event.h, which only a kernel's source has.
  */
 #include "tests/witness/witness.h"

@@ -52,7 +52,7 @@ static void vouch(const char *key)
 		WALK(type, member, #member, emit) \
 	} while (0)
 
-static void put_record(__u32 type, __u16 misc, const void *body, size_t size)
+void put_record(__u32 type, __u16 misc, const void *body, size_t size)
 {
 	struct perf_event_header header = { .type = type,
 					    .misc = misc,
@@ -390,10 +390,7 @@ static void witness_namespaces(void)
 	WITNESS(struct perf_ns_link_info, ino, "namespaces.link_info", emit_link);
 }
 
-static const struct part {
-	const char *name;
-	void (*witness)(void);
-} parts[] = {
+static const struct part parts[] = {
 	{ "attr-members", witness_attr_members },
 	{ "attr-flags", witness_attr_flags },
 	{ "branch", witness_branch },
@@ -403,6 +400,7 @@ static const struct part {
 	{ "data-src", witness_data_src },
 	{ "namespaces", witness_namespaces },
 	{ "perf-records", witness_perf_records },
+	{ 0 },
 };
 
 /* With no directory, the output is dropped. */
@@ -429,6 +427,19 @@ static void finish(FILE *file)
 	}
 }
 
+static void write_parts(const struct part *part, const char *directory)
+{
+	for (; part->name; part++) {
+		data = create(directory, part->name, "data");
+		listing = create(directory, part->name, "jsonl");
+		fwrite(pipe_header, sizeof(pipe_header), 1, data);
+		fputs("{\"kind\":\"file\",\"listing\":1,\"form\":{\"mode\":\"pipe\"}}\n", listing);
+		part->witness();
+		finish(data);
+		finish(listing);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	bool list_keys = argc == 2 && !strcmp(argv[1], "--keys");
@@ -441,15 +452,8 @@ int main(int argc, char **argv)
 	}
 	keys = list_keys ? stdout : create(NULL, NULL, NULL);
 	absent = list_absent ? stdout : create(NULL, NULL, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
-		data = create(directory, parts[i].name, "data");
-		listing = create(directory, parts[i].name, "jsonl");
-		fwrite(pipe_header, sizeof(pipe_header), 1, data);
-		fputs("{\"kind\":\"file\",\"listing\":1,\"form\":{\"mode\":\"pipe\"}}\n", listing);
-		parts[i].witness();
-		finish(data);
-		finish(listing);
-	}
+	write_parts(parts, directory);
+	write_parts(payload_parts, directory);
 	finish(keys);
 	finish(absent);
 	return 0;

@@ -1,4 +1,4 @@
-/* What the two halves of the compiler witness share: see witness.c. */
+/* What the files of the compiler witness share: see witness.c. */
 #ifndef TESTS_WITNESS_WITNESS_H
 #define TESTS_WITNESS_WITNESS_H
 
@@ -16,6 +16,16 @@
 
 extern FILE *data, *listing, *keys, *absent;
 
+/* One stream and its listing. */
+struct part {
+	const char *name;
+	void (*witness)(void);
+};
+
+/* Up to one without a name. */
+extern const struct part payload_parts[];
+
+void put_record(__u32 type, __u16 misc, const void *body, size_t size);
 /* Writes the attr that the records after it belong to. */
 void begin_samples(__u64 sample_type);
 
