@@ -61,6 +61,7 @@ PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,model parts terms bits matrix findings
 $(call embed_text,catalogue_text,$(CATALOGUE_FILES),suite/catalogue/.)
 $(call embed_text,page_script,$(PAGE_SCRIPTS))
 $(call embed_text,page_style,$(PAGE)/page.css)
+$(call embed_text,script_template,harness/reduce/template.sh)
 $(call embed_text,perf_fields_script,harness/decoders/perf/fields_script.py)
 
 # A browser drops carriage returns before it checks the hash of the page's script.

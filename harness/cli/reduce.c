@@ -24,6 +24,7 @@ struct reduce_settings {
 	struct case_choice cases;
 	const char *fields;
 	const char *directory;
+	bool perf_test;
 };
 
 struct work {
@@ -49,6 +50,8 @@ struct work {
 static const struct cli_option options[] = {
 	{ "field", .value = "KEYS", .help = "Keep a failure of these fields, rather than the first",
 	  STORED_IN(reduce_settings, fields) },
+	{ "perf-test", .help = "Also write perf-test.sh, for perf's tests/shell",
+	  STORED_IN(reduce_settings, perf_test) },
 	{ "output", 'o', "DIR", "Write the listing and its twins into this new directory",
 	  option_string, FIELD(directory), .required = true },
 	{ 0 },
@@ -70,7 +73,10 @@ static bool prepare(struct work *work, struct error *error)
 				&work->case_count, error) &&
 	       case_choice_apply(&settings->cases, work->cases, &work->case_count, error) &&
 	       staging_begin(&work->staging, settings->directory, error) &&
-	       chosen_decoder_open(&work->chosen, &settings->decoder, work->arguments, error);
+	       chosen_decoder_open(&work->chosen, &settings->decoder, work->arguments, error) &&
+	       (!settings->perf_test || work->chosen.judged.decoder.is_perf ||
+		fail(error, EX_USAGE,
+		     "--perf-test: the decoder must be perf, or a command whose first word is"));
 }
 
 static bool find_failure(struct work *work, struct error *error)
@@ -112,6 +118,13 @@ static bool write_twin(const struct listing *listing, const char *directory, enu
 	       write_file_in(directory, "expected.jsonl", span_of_buffer(&expected), error);
 }
 
+/* A test in perf's tree is given nothing but perf. */
+static bool writes_perf_test(const struct work *work)
+{
+	return work->settings->perf_test && work->reproducer.perf_test.size &&
+	       !work->reproducer.local.names.count;
+}
+
 static bool write_result(struct work *work, struct error *error)
 {
 	const struct loaded_case *smallest = &work->reduction.smallest;
@@ -127,6 +140,9 @@ static bool write_result(struct work *work, struct error *error)
 	       case_write_companions(smallest, directory, error) &&
 	       write_report_and_script(directory, &work->chosen, &work->reproducer,
 				       &work->upstream_link, error) &&
+	       (!writes_perf_test(work) ||
+		write_script(directory, "perf-test.sh", span_of_buffer(&work->reproducer.perf_test),
+			     error)) &&
 	       staging_commit(&work->staging, holds_only_parts, error);
 }
 
@@ -151,7 +167,7 @@ static void describe_private_content(struct buffer *text, const struct listing *
 		describe_selection(text, &fields);
 		buffer_add_char(text, '\n');
 	}
-	buffer_add_string(text, "Any of the files may hold that, and reproduce.sh has it encoded. "
+	buffer_add_string(text, "Any of the files may hold that. "
 				"Send them only if the lines above may be seen.\n");
 }
 
@@ -181,6 +197,11 @@ static bool print_summary(const struct work *work, struct error *error)
 	if (!work->reproducer.shows_fault)
 		buffer_add_string(&text, "\nThe tool's plain output does not show this fault, so "
 					 "reproduce.sh cannot tell whether it is there.\n");
+	if (work->settings->perf_test && !writes_perf_test(work))
+		buffer_printf(&text, "\nThere is no perf-test.sh, since it %s.\n",
+			      work->reproducer.shows_fault ?
+				      "would need an --env value or a path of this machine" :
+				      "could not tell either");
 	if (work->upstream_link)
 		buffer_printf(
 			&text,

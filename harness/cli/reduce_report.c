@@ -23,14 +23,12 @@ static bool judge_listing(const char *directory, struct chosen_decoder *chosen,
 	return ok && run_passes(&plan, results, error);
 }
 
-static bool write_script(const char *directory, const struct reproducer *reproducer,
-			 struct error *error)
+bool write_script(const char *directory, const char *name, struct span text, struct error *error)
 {
-	AUTO_FREE char *path = xasprintf("%s/reproduce.sh", directory);
+	AUTO_FREE char *path = xasprintf("%s/%s", directory, name);
 	struct stat status;
-	/* Whoever may read it may run it. */
 
-	return write_file(path, span_of_buffer(&reproducer->text), error) &&
+	return write_file(path, text, error) &&
 	       ((!stat(path, &status) &&
 		 !chmod(path, status.st_mode | (status.st_mode & 0444) >> 2)) ||
 		fail_errno(error, EX_IOERR, "%s", path));
@@ -47,6 +45,7 @@ static bool write_letter(const char *directory, const struct results *results,
 		.failure = { results->cases, symptom->order,
 			     symptom->field ? file_miss(reproducer->failure, symptom->field) :
 					      NULL },
+		.tool = reproducer->tool ? reproducer->tool : results->tool,
 		.fault = fault,
 		.commands = &reproducer->commands,
 		.printed = buffer_string(&reproducer->printed),
@@ -86,7 +85,7 @@ bool write_report_and_script(const char *directory, struct chosen_decoder *chose
 		*upstream_link = upstream_link_of(&results, reproducer);
 	}
 	ok = ok && reproducer_find(reproducer, error) &&
-	     write_script(directory, reproducer, error) &&
+	     write_script(directory, "reproduce.sh", span_of_buffer(&reproducer->text), error) &&
 	     write_letter(directory, &results, reproducer, error);
 	reproducer->failure = NULL;
 	return ok;

@@ -13,5 +13,7 @@
 bool write_report_and_script(const char *directory, struct chosen_decoder *chosen,
 			     struct reproducer *reproducer, char **upstream_link,
 			     struct error *error);
+/* Whoever may read the file may run it. */
+bool write_script(const char *directory, const char *name, struct span text, struct error *error);
 
 #endif

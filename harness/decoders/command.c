@@ -4,7 +4,6 @@
 
 #include "generators/base/text.h"
 #include "harness/decoders/decoder.h"
-#include "harness/decoders/perf/tool.h"
 #include "harness/decoders/provide_perf.h"
 #include "harness/results/results.h"
 
@@ -73,8 +72,7 @@ static bool open_command(struct decoder *decoder, struct error *error)
 	words_add_all(&decoder->arguments, options->command + 1);
 	if (!(options->perf ? find_with_perf : find_command)(decoder, error))
 		return false;
-	if (!strcmp(basename(decoder->program.path), "perf"))
-		name_as_perf(decoder);
+	decoder->is_perf = !strcmp(basename(decoder->program.path), "perf");
 	if (!decoder->reader_path)
 		decoder->reader_path = xstrdup(decoder->program.path);
 	return selection_add(&decoder->shows, "*", error);

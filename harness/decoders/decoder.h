@@ -40,9 +40,8 @@ struct decoder {
 	unsigned release;     /* the latest Linux that it claims to know; 0 if it makes no claim */
 	bool isolates_header; /* attrs and features are judged only in the cases about them */
 	struct words environment; /* NAME=VALUE; the user's settings override these */
-	/* What reproduce.sh calls a known tool, and the variable that names it; else NULL. */
-	const char *tool_name, *tool_variable;
-	void *state; /* all zero at first */
+	bool is_perf;		  /* its own program is, under whatever name */
+	void *state;		  /* all zero at first */
 };
 
 /*
@@ -104,7 +103,7 @@ struct decoder_type {
 	bool isolates_header; /* the default for its decoders */
 	bool gives_sums;      /* in place of a listing */
 	bool takes_perf;      /* its tool is a perf or runs one, and --perf chooses which */
-	/* For reproduce.sh: a shell pattern for lines that show the file's bytes, or NULL. */
+	/* For reproduce.sh: a regular expression for lines that show the file's bytes, or NULL. */
 	const char *hex_dump_lines;
 	/* Likewise the tool's arguments that print the file which it has written, or NULL. */
 	const char *read_back;

@@ -119,15 +119,6 @@ static bool is_variable_name(const char *name)
 	return !isdigit((unsigned char)*name);
 }
 
-/* In the output of reproduce.sh, a blank stands for each byte that is not printable. */
-static bool starts_with_value(const char *text, const char *value)
-{
-	for (; *value; value++, text++)
-		if (*text != *value && (*text != ' ' || isprint((unsigned char)*value)))
-			return false;
-	return true;
-}
-
 const char *local_values_match(const struct local_values *local, const char *text, size_t *length)
 {
 	const char *name = NULL;
@@ -137,7 +128,8 @@ const char *local_values_match(const struct local_values *local, const char *tex
 		const char *value = local->values.words[i];
 
 		if (strlen(value) >= MAX(*length, SHORTEST_HIDDEN) &&
-		    is_variable_name(local->names.words[i]) && starts_with_value(text, value)) {
+		    is_variable_name(local->names.words[i]) &&
+		    !strncmp(text, value, strlen(value))) {
 			name = local->names.words[i];
 			*length = strlen(value);
 		}

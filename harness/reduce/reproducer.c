@@ -1,192 +1,237 @@
 #include "harness/reduce/reproducer.h"
 
-#include "generators/base/output.h"
+#include <stdlib.h>
+
 #include "generators/base/staging.h"
 #include "generators/base/text.h"
-#include "generators/listing/number.h"
+#include "harness/reduce/candidate.h"
 
 enum {
-	/* A smaller number may be anywhere in the output by chance. */
-	LEAST_TELLING_NUMBER = 0x10000,
-	RUNS_IN_SCRIPT = 4,
+	QUOTE_WIDTH = 62, /* of a line that the tool printed; a mail has 72 columns */
+	QUOTED_BEFORE = 24,
+	LONGEST_ERROR = 200,
+	QUOTED_ERRORS = 2,
 };
 
 struct script_search {
 	struct reproducer *reproducer;
-	struct script script;
-	const char *directory, *twins;
-	const char *tool; /* the script takes the tool as one path */
+	struct workbench bench;
+	struct words settings; /* that the script makes itself */
+	struct file_lines files;
+	struct candidate best;
 };
 
-static bool write_twin(const struct script_search *search, enum byte_order order,
-		       struct error *error)
+static bool describe_files(struct script_search *search, struct error *error)
 {
-	AUTO_FREE char *directory = xasprintf("%s/%s", search->twins, order_name(order));
-	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
+	bool ok = true;
 
-	return create_directory(directory, error) &&
-	       case_generate(search->reproducer->loaded,
-			     &(struct generation){ .path = path, .order = order }, error) &&
-	       case_write_companions(search->reproducer->loaded, directory, error);
+	for_each_order(order) {
+		AUTO_FREE char *directory =
+			xasprintf("%s/%s", search->bench.directory, order_name(order));
+
+		ok = ok && workbench_write_twin(&search->bench, order, directory, error);
+	}
+	return ok && file_lines_make(&search->files, search->bench.directory, error);
 }
 
-static bool keep_line(void *context, struct span line)
+static bool run_script(const struct script_search *search, const struct script_commands *commands,
+		       const struct script_test *test, int *status, struct error *error)
 {
-	struct reproducer *reproducer = context;
-	SCOPED(buffer) printable = { 0 };
-
-	buffer_add_printable(&printable, line);
-	local_values_hide(&reproducer->local, &reproducer->printed, buffer_string(&printable));
-	buffer_add_char(&reproducer->printed, '\n');
-	return true;
-}
-
-static bool run_script(struct script_search *search, const char *path, struct error *error)
-{
-	struct reproducer *reproducer = search->reproducer;
-	const struct local_values *local = &reproducer->local;
-	SCOPED(words) environment = { 0 };
-	struct process process = {
-		.argv = (char *[]){ "/bin/sh", (char *)path, NULL },
-		.limits.seconds = RUNS_IN_SCRIPT * reproducer->decoder->options->limits.seconds,
-		.handler = keep_line,
-		.context = reproducer,
-	};
-	struct process_status ended;
+	struct script script = search->bench.script;
+	SCOPED(printout) printout = { 0 };
+	SCOPED(buffer) text = { 0 };
 	bool ok;
 
-	words_add_all(&environment, reproducer->decoder->environment.words);
-	/* Then the script's own files have paths that are seen to be local. */
-	words_take(&environment, xasprintf("TMPDIR=%s", search->directory));
-	for (size_t i = 0; i < local->names.count; i++)
-		words_take(&environment,
-			   xasprintf("%s=%s", local->names.words[i], local->values.words[i]));
-	words_take(&environment, xasprintf("%s=%s", search->script.variable, search->tool));
-	process.environment = environment.words;
-	reproducer->printed.size = 0;
-	ok = process_run(&process, &ended, error);
-	reproducer->shows_fault = ok && ended.kind == ENDED_BY_EXIT && ended.code == 1;
+	script.commands = commands;
+	script.test = test;
+	script_print(&text, &script, SCRIPT_REPRODUCER);
+	ok = workbench_run(&search->bench, span_of_buffer(&text), NULL, &printout, error);
+	*status = printout.status;
 	return ok;
 }
 
-static bool try_script(struct script_search *search, enum script_test test, struct error *error)
-{
-	struct buffer *text = &search->reproducer->text;
-	AUTO_FREE char *path = xasprintf("%s/reproduce.sh", search->directory);
-
-	search->script.test = test;
-	text->size = 0;
-	return script_print(text, &search->script, search->twins, error) &&
-	       write_file(path, span_of_buffer(text), error) && run_script(search, path, error);
-}
-
-static bool is_telling(const struct content *content, uint64_t *number)
-{
-	struct integer integer;
-
-	if (!content->text || parse_integer(span_of_string(content->text), &integer) != NUMBER_OK)
-		return false;
-	*number = integer.magnitude;
-	return *number >= LEAST_TELLING_NUMBER;
-}
-
-static bool applies(struct script_search *search, enum script_test test)
+/* The script itself must fail, and must pass on a twin that is read rightly. */
+static bool confirm(const struct script_search *search, struct candidate *candidate,
+		    struct error *error)
 {
 	const struct symptom *symptom = search->reproducer->symptom;
-	const struct miss *miss =
-		symptom->field ? file_miss(search->reproducer->failure, symptom->field) : NULL;
+	struct script_test sound_only = candidate->test;
+	int failing = 0, passing = 0;
+	bool ok = run_script(search, &candidate->commands, &candidate->test, &failing, error);
 
-	if (test == TEST_TWINS_DIFFER)
-		return symptom->other_twin_sound;
-	if (test == TEST_TOOL_CRASHES)
-		return symptom->verdict == VERDICT_CRASH;
-	if (test == TEST_TOOL_FAILS)
-		return symptom->verdict == VERDICT_REFUSED || symptom->verdict == VERDICT_CRASH;
-	return miss && is_telling(&miss->expected, &search->script.right) &&
-	       is_telling(&miss->got, &search->script.wrong);
+	sound_only.skips[symptom->order] = true;
+	if (ok && symptom->other_twin_sound && !sound_only.skips[other_order(symptom->order)])
+		ok = run_script(search, &candidate->commands, &sound_only, &passing, error);
+	candidate->decides = failing == 1 && !passing;
+	return ok;
 }
 
-/* Of an adapter's commands, the first that shows the fault is kept. */
+/* It takes `other`. */
+static void keep_best(struct script_search *search, struct candidate *other)
+{
+	candidate_release(&search->best);
+	search->best = *other;
+	*other = (struct candidate){ 0 };
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	return a && b ? !strcmp(a, b) : a == b;
+}
+
+/* Without an anchor, other words may well be about another difference. */
+static bool shows_the_same(const struct candidate *a, const struct candidate *b)
+{
+	bool same = a->decides && (a->anchored || (same_text(a->test.expected, b->test.expected) &&
+						   same_text(a->test.unwanted, b->test.unwanted)));
+
+	for_each_order(order)
+		same &= a->printouts[order].status == b->printouts[order].status;
+	return same;
+}
+
+static char *copy_if_any(const char *text)
+{
+	return text ? xstrdup(text) : NULL;
+}
+
+/* Tries the best commands without `length` bytes of one of them. */
+static bool try_without(struct script_search *search, bool of_setup, size_t start, size_t length,
+			bool *dropped, struct error *error)
+{
+	const struct candidate *best = &search->best;
+	SCOPED(candidate) candidate = { { copy_if_any(best->commands.setup),
+					  xstrdup(best->commands.last) },
+					.anchored = best->anchored };
+	char *command = of_setup ? candidate.commands.setup : candidate.commands.last;
+	size_t size = strlen(command) - length;
+	bool ok;
+
+	memmove(command + start, command + start + length, size - start + 1);
+	if (size && command[size - 1] == ' ')
+		command[size - 1] = '\0';
+	ok = candidate_run(&candidate, &search->bench, error);
+	*dropped = ok && shows_the_same(&candidate, best);
+	if (*dropped)
+		keep_best(search, &candidate);
+	return ok;
+}
+
+static size_t word_length(const char *text)
+{
+	size_t length = strcspn(text, " ");
+
+	return length + (text[length] == ' ');
+}
+
+/* Drops each option of an adapter's that the fault does not need, with its value if it has one. */
+static bool shorten(struct script_search *search, bool of_setup, struct error *error)
+{
+	char *const *command =
+		of_setup ? &search->best.commands.setup : &search->best.commands.last;
+	bool ok = true;
+
+	if (!*command || strpbrk(*command, "'\"") ||
+	    search->reproducer->symptom->verdict == VERDICT_TIMEOUT)
+		return true;
+	for (size_t at = 0; ok && (*command)[at];) {
+		const char *word = *command + at;
+		size_t length = word_length(word),
+		       value = word[length] == '-' ? 0 : word_length(word + length);
+		bool dropped = false;
+
+		/* The reader should see which file is meant. */
+		if (*word == '-' && strncmp(word, "-i ", 3) != 0 && strncmp(word, "-o ", 3) != 0) {
+			if (value)
+				ok = try_without(search, of_setup, at, length + value, &dropped,
+						 error);
+			if (ok && !dropped)
+				ok = try_without(search, of_setup, at, length, &dropped, error);
+		}
+		at = dropped ? MIN(at, strlen(*command)) : at + length;
+	}
+	return ok;
+}
+
+/* Of an adapter's commands, the first that shows the fault is kept, or else the last. */
 static bool try_commands(struct script_search *search, char *const *commands, size_t count,
 			 struct error *error)
 {
 	const char *read_back = search->reproducer->decoder->type->read_back;
+	bool ok = true;
 
-	for (enum script_test test = 0; test < TEST_NONE; test++) {
-		for (size_t i = 0; i < count && applies(search, test); i++) {
-			search->script.setup = read_back ? commands[i] : NULL;
-			search->script.command = read_back ? read_back : commands[i];
-			if (!try_script(search, test, error))
-				return false;
-			if (search->reproducer->shows_fault)
-				return true;
-		}
+	for (size_t i = 0; ok && i < 2 * count && !search->best.decides; i++) {
+		const char *command = commands[i % count];
+		struct candidate candidate = { { read_back ? xstrdup(command) : NULL,
+						 xstrdup(read_back ? read_back : command) },
+					       .anchored = i < count };
+
+		ok = candidate_run(&candidate, &search->bench, error);
+		keep_best(search, &candidate);
+		if (ok && search->best.decides && search->bench.script.runs_beside_file)
+			ok = shorten(search, true, error) && shorten(search, false, error);
+		if (ok && search->best.decides)
+			ok = confirm(search, &search->best, error);
 	}
-	search->script.command = read_back ? read_back : commands[count - 1];
-	return try_script(search, TEST_NONE, error);
+	return ok;
 }
 
-/* What the script has in place of the text that starts here, to be freed; or NULL. */
-static char *variable_at(const struct local_values *local, const char *text, bool is_argument,
-			 size_t *length)
+/* What stands for the placeholder that starts the text; NULL if none does. */
+static const char *file_at(const char *text, bool for_script, size_t *length)
 {
-	const char *name = local_values_match(local, text, length);
-
-	if (name)
-		return xasprintf("\"$%s\"", name);
 	*length = strlen(strncmp(text, "{}", 2) ? "{//}" : "{}");
-	if (!is_argument || (strncmp(text, "{}", 2) != 0 && strncmp(text, "{//}", 4) != 0))
-		return NULL;
-	return xstrdup(*length == 2 ? "\"$here/perf.data\"" : "\"$here\"");
+	if (!strncmp(text, "{}", 2))
+		return for_script ? "\"$here/perf.data\"" : "perf.data";
+	if (!strncmp(text, "{//}", 4))
+		return for_script ? "\"$here\"" : ".";
+	return NULL;
 }
 
-/* Quotes a word, with a variable for each local value, and in an argument for {} and {//}. */
-static void add_word(struct buffer *out, struct local_values *local, const char *word,
-		     bool is_argument)
+static void flush_literal(struct buffer *out, struct buffer *literal, bool for_script)
+{
+	(for_script ? script_add_word : buffer_add_shell_word)(out, buffer_string(literal));
+	literal->size = 0;
+}
+
+/* Quotes an argument, with a variable for each local value. */
+static void add_argument(struct buffer *out, struct local_values *local, const char *word,
+			 bool for_script)
 {
 	SCOPED(buffer) literal = { 0 };
 	const char *at = word;
 
 	local_values_add_paths(local, word);
 	for (size_t length; *at; at += length) {
-		AUTO_FREE char *variable = variable_at(local, at, is_argument, &length);
+		const char *name = local_values_match(local, at, &length);
+		const char *file = name ? NULL : file_at(at, for_script, &length);
 
-		if (!variable) {
+		if (!name && !file) {
 			buffer_add_char(&literal, *at);
 			length = 1;
-			continue;
+		} else if (file && !for_script) {
+			buffer_add_string(&literal, file);
+		} else {
+			if (literal.size)
+				flush_literal(out, &literal, for_script);
+			buffer_printf(out, name ? "\"$%s\"" : "%s", name ? name : file);
 		}
-		if (literal.size)
-			buffer_add_shell_word(out, buffer_string(&literal));
-		literal.size = 0;
-		buffer_add_string(out, variable);
 	}
 	if (literal.size || !*word)
-		buffer_add_shell_word(out, buffer_string(&literal));
+		flush_literal(out, &literal, for_script);
 }
 
-static char *quote_arguments(struct local_values *local, char *const *arguments)
+static char *quote_arguments(struct local_values *local, char *const *arguments, bool for_script)
 {
-	SCOPED(words) all = { 0 };
 	struct buffer text = { 0 };
+	SCOPED(words) all = { 0 };
 
 	words_add_all(&all, arguments);
 	words_add_all(&all, missing_file_argument(arguments));
 	for (size_t i = 0; i < all.count; i++) {
 		buffer_add_string(&text, i ? " " : "");
-		add_word(&text, local, all.words[i], true);
+		add_argument(&text, local, all.words[i], for_script);
 	}
 	return buffer_detach(&text);
-}
-
-static void quote_ignored(struct reproducer *reproducer, struct words *quoted)
-{
-	for (size_t i = 0; i < reproducer->ignored->count; i++) {
-		struct buffer text = { 0 };
-
-		add_word(&text, &reproducer->local, reproducer->ignored->words[i], false);
-		words_take(quoted, buffer_detach(&text));
-	}
 }
 
 static void note_command(const struct script_search *search, const char *arguments)
@@ -195,59 +240,73 @@ static void note_command(const struct script_search *search, const char *argumen
 
 	if (!arguments)
 		return;
-	buffer_add_shell_word(&text, search->script.tool);
+	buffer_add_shell_word(&text, search->bench.script.tool);
 	buffer_printf(&text, " %s", arguments);
 	words_add(&search->reproducer->commands, buffer_string(&text));
 }
 
+/* With these a script finds all that it needs, and its own files have paths that are seen to be
+ * local. */
+static void complete_environment(struct script_search *search)
+{
+	const struct local_values *local = &search->reproducer->local;
+	struct workbench *bench = &search->bench;
+
+	words_add_all(&bench->environment, search->reproducer->decoder->environment.words);
+	words_take(&bench->environment, xasprintf("TMPDIR=%s", bench->directory));
+	for (size_t i = 0; i < local->names.count; i++)
+		words_take(&bench->environment,
+			   xasprintf("%s=%s", local->names.words[i], local->values.words[i]));
+	words_take(&bench->environment,
+		   xasprintf("%s=%s", bench->script.is_perf ? "PERF" : "TOOL", bench->launcher));
+}
+
 static bool try_decoder(struct script_search *search, struct error *error)
 {
-	const struct file_result *failure = search->reproducer->failure;
+	const struct words *own = &search->reproducer->failure->commands;
 	char *const *command = search->reproducer->decoder->options->command;
-	const char *variant = search->reproducer->decoder->options->variant;
-	char *const built_in[] = { (char *)variant, NULL };
-	AUTO_FREE char *arguments = NULL;
-	bool ok;
+	char *const built_in[] = { (char *)search->reproducer->decoder->options->variant, NULL };
+	char *const *arguments = command ? command + 1 : built_in;
+	struct local_values *local = &search->reproducer->local;
+	AUTO_FREE char *in_script = own->count ? NULL : quote_arguments(local, arguments, true);
+	AUTO_FREE char *in_mail = own->count ? NULL : quote_arguments(local, arguments, false);
 
-	search->script.runs_beside_file = failure->commands.count;
-	if (failure->commands.count) {
-		ok = try_commands(search, failure->commands.words, failure->commands.count, error);
-		note_command(search, search->script.setup);
-		note_command(search, search->script.command);
-		return ok;
-	}
-	arguments = quote_arguments(&search->reproducer->local, command ? command + 1 : built_in);
-	ok = try_commands(search, &arguments, 1, error);
-	note_command(search, arguments);
-	return ok;
+	search->bench.script.runs_beside_file = own->count;
+	complete_environment(search);
+	if (!try_commands(search, in_script ? &in_script : own->words, in_script ? 1 : own->count,
+			  error))
+		return false;
+	note_command(search, search->best.commands.setup);
+	note_command(search, in_mail ? in_mail : search->best.commands.last);
+	return true;
 }
 
 /* Our own settings that are paths, such as HOME, mean nothing on another machine. */
-static void choose_setting(const struct decoder *decoder, const char *setting, struct words *chosen)
+static void choose_setting(struct script_search *search, const char *setting)
 {
 	size_t length = strcspn(setting, "=") + 1;
-	char *const *own = decoder->options->environment;
+	char *const *own = search->reproducer->decoder->options->environment;
 
 	while (own && *own && strncmp(*own, setting, length) != 0)
 		own++;
 	if (!(own && *own) && (!strstr(setting, "=/") || strstr(setting, "=/dev/null")))
-		words_add(chosen, setting);
+		words_add(&search->settings, setting);
 }
 
-static void choose_environment(struct reproducer *reproducer, struct words *chosen)
+static void choose_environment(struct script_search *search)
 {
-	const struct decoder *decoder = reproducer->decoder;
+	const struct decoder *decoder = search->reproducer->decoder;
 
-	choose_setting(decoder, "LC_ALL=C", chosen);
-	choose_setting(decoder, "TZ=UTC", chosen);
+	choose_setting(search, "LC_ALL=C");
+	choose_setting(search, "TZ=UTC");
 	for (size_t i = 0; i < decoder->environment.count; i++)
-		choose_setting(decoder, decoder->environment.words[i], chosen);
-	local_values_add_settings(&reproducer->local, decoder->options->environment);
+		choose_setting(search, decoder->environment.words[i]);
+	local_values_add_settings(&search->reproducer->local, decoder->options->environment);
 }
 
-static struct script describe_script(const struct reproducer *reproducer)
+static struct script describe_script(const struct script_search *search)
 {
-	const struct decoder *decoder = reproducer->decoder;
+	const struct decoder *decoder = search->reproducer->decoder;
 	char *const *command = decoder->options->command;
 	const char *name = basename(decoder->program.path);
 
@@ -256,42 +315,145 @@ static struct script describe_script(const struct reproducer *reproducer)
 	    !strcmp(command[0] + 2, name))
 		name = command[0];
 	return (struct script){
-		.variable = decoder->tool_variable ? decoder->tool_variable : "TOOL",
-		.tool = decoder->tool_name ? decoder->tool_name : name,
-		.local = &reproducer->local,
-		.hex_dump_lines = decoder->type->hex_dump_lines,
-		.order = reproducer->symptom->order,
+		.tool = decoder->is_perf ? "perf" : name,
+		.is_perf = decoder->is_perf,
+		.runs_perf = decoder->options->perf || decoder->type->takes_perf,
+		.environment = &search->settings,
+		.local = &search->reproducer->local,
+		.seconds = decoder->options->limits.seconds,
+		.files = &search->files,
 	};
+}
+
+static bool choose_ignored(struct script_search *search, struct error *error)
+{
+	const struct reproducer *reproducer = search->reproducer;
+	const char *own = reproducer->decoder->type->hex_dump_lines;
+	bool ok = !own || ignored_lines_add(&search->bench.ignored, own, error);
+
+	for (size_t i = 0; ok && i < reproducer->ignored->count; i++)
+		ok = ignored_lines_add(&search->bench.ignored, reproducer->ignored->words[i],
+				       error);
+	return ok;
+}
+
+/* Of a line that is longer than `width`, only the part around `at`. */
+static void quote_line(struct buffer *out, const char *line, size_t at, size_t width)
+{
+	size_t length = strlen(line), start = 0;
+	AUTO_FREE char *plain = NULL, *excerpt = NULL;
+
+	if (length > width && at > QUOTED_BEFORE)
+		start = MIN(at - QUOTED_BEFORE, length - width);
+	while (start && start < MIN(at, length) && !strchr(" ,", line[start - 1]))
+		start++;
+	while ((line[start] & 0xc0) == 0x80)
+		start++;
+	plain = xstrdup(line + start);
+	for (char *tab = plain; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	excerpt = printable_excerpt(span_of_string(plain), width);
+	buffer_printf(out, "    %s%s\n", start ? "..." : "", excerpt);
+}
+
+static void quote_ending(struct buffer *out, const struct printout *printout)
+{
+	const struct words *errors = &printout->errors;
+
+	for (size_t i = errors->count - MIN(errors->count, (size_t)QUOTED_ERRORS);
+	     i < errors->count; i++)
+		quote_line(out, errors->words[i], 0, LONGEST_ERROR);
+	if (printout_was_cut_off(printout))
+		buffer_add_string(out, printout->status > 128 ? "    (it is ended by a signal)\n" :
+								"    (it does not end)\n");
+	else
+		buffer_printf(out, "    (exit status %d)\n", printout->status);
+}
+
+/* The line that has the test's words, or the one that stands in its place for the other twin. */
+static void quote_twin(struct buffer *out, const struct candidate *candidate, enum byte_order order)
+{
+	const struct printout *own = &candidate->printouts[order],
+			      *other = &candidate->printouts[other_order(order)];
+	const char *words =
+		candidate->test.unwanted ? candidate->test.unwanted : candidate->test.expected;
+	const char *line = printout_find(own, words),
+		   *model = line ? line : printout_find(other, words);
+
+	if (!line && !own->status)
+		line = printout_counterpart(own, other, model ? model : "");
+	buffer_printf(out, "%sFor the %s-endian file:\n\n", out->size ? "\n" : "",
+		      order == ORDER_LE ? "little" : "big");
+	if (line)
+		quote_line(out, line, model ? (size_t)(strstr(model, words) - model) : 0,
+			   QUOTE_WIDTH);
+	if (own->status)
+		quote_ending(out, own);
+	else if (!line)
+		buffer_add_string(out, model ? "    (no such line)\n" : "    (exit status 0)\n");
+}
+
+static void write_results(struct script_search *search)
+{
+	struct reproducer *reproducer = search->reproducer;
+	struct script script = search->bench.script;
+
+	script.commands = &search->best.commands;
+	script.test = search->best.decides ? &search->best.test : NULL;
+	script_print(&reproducer->text, &script, SCRIPT_REPRODUCER);
+	if (script.test && script.is_perf)
+		script_print(&reproducer->perf_test, &script, SCRIPT_PERF_TEST);
+	for_each_order(order)
+		if (script.test && !script.test->skips[order])
+			quote_twin(&reproducer->printed, &search->best, order);
+	reproducer->shows_fault = script.test;
+	reproducer->variable = script_variable(&script);
+	reproducer->tool =
+		!strcmp(reproducer->variable, "PERF") &&
+				(script.is_perf || reproducer->decoder->type == &command_decoder) ?
+			"perf" :
+			NULL;
 }
 
 bool reproducer_find(struct reproducer *reproducer, struct error *error)
 {
-	const struct decoder *decoder = reproducer->decoder;
-	AUTO_REMOVE char *directory = make_private_directory(decoder->options->scratch, error);
-	AUTO_FREE char *fault = symptom_describe(reproducer->symptom), *twins = NULL, *tool = NULL;
-	SCOPED(words) environment = { 0 }, ignored = { 0 };
-	struct script_search search = { reproducer, describe_script(reproducer),
-					.directory = directory };
+	struct script_search search = { reproducer,
+					.bench = { reproducer->loaded, reproducer->symptom,
+						   reproducer->failure } };
+	struct workbench *bench = &search.bench;
+	const char *field = reproducer->symptom->field;
+	AUTO_FREE char *fault = NULL, *title = NULL;
+	bool ok;
 
-	if (!directory)
+	bench->directory = make_private_directory(reproducer->decoder->options->scratch, error);
+	if (!bench->directory)
 		return false;
-	search.script.fault = fault;
-	search.script.environment = &environment;
-	search.script.ignored = &ignored;
-	search.twins = twins = xasprintf("%s/twins", directory);
-	search.tool = tool = xasprintf("%s/tool", directory);
-	reproducer->variable = search.script.variable;
-	choose_environment(reproducer, &environment);
-	quote_ignored(reproducer, &ignored);
-	return create_directory(twins, error) && write_twin(&search, ORDER_LE, error) &&
-	       write_twin(&search, ORDER_BE, error) &&
-	       program_write_launcher(&decoder->program, tool, NULL, error) &&
-	       try_decoder(&search, error);
+	bench->launcher = xasprintf("%s/tool", bench->directory);
+	bench->script = describe_script(&search);
+	bench->script.fault = fault = symptom_describe(reproducer->symptom);
+	bench->script.title = title =
+		xasprintf("Read %s in either byte order", field ? field : "a perf.data");
+	choose_environment(&search);
+	ok = choose_ignored(&search, error) && describe_files(&search, error) &&
+	     program_write_launcher(&reproducer->decoder->program, bench->launcher, NULL, error) &&
+	     try_decoder(&search, error);
+	if (ok)
+		write_results(&search);
+	remove_tree(bench->directory);
+	candidate_release(&search.best);
+	file_lines_release(&search.files);
+	words_release(&search.settings);
+	words_release(&bench->environment);
+	ignored_lines_release(&bench->ignored);
+	free(bench->launcher);
+	free(bench->directory);
+	return ok;
 }
 
 void reproducer_release(struct reproducer *reproducer)
 {
 	buffer_release(&reproducer->text);
+	buffer_release(&reproducer->perf_test);
 	buffer_release(&reproducer->printed);
 	words_release(&reproducer->commands);
 	local_values_release(&reproducer->local);

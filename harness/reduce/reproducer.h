@@ -13,10 +13,12 @@ struct reproducer {
 	const struct file_result *failure; /* on the symptom's twin of that case */
 
 	/* The results. Release them after a failure too. */
-	struct buffer text;	   /* of the script */
-	struct buffer printed;	   /* by the script, printable */
-	struct words commands;	   /* that it runs, with no path of this machine */
-	struct local_values local; /* that it takes from its environment */
+	struct buffer text;	   /* of reproduce.sh */
+	struct buffer perf_test;   /* empty unless the tool is perf, and the fault is shown */
+	struct buffer printed;	   /* what tells the twins apart, as printable lines for a mail */
+	struct words commands;	   /* as a user types them beside perf.data */
+	struct local_values local; /* that the script takes from its environment */
+	const char *tool;	   /* its name; NULL unless that is better than the program's own */
 	const char *variable;	   /* of the environment, which names the tool */
 	bool shows_fault;
 };

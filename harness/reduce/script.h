@@ -1,43 +1,57 @@
 /*
- * reproduce.sh: a script that carries a failure's two files, and needs only a POSIX shell,
- * coreutils and the tool. It exits 1 while the fault is there, 0 once it is not, and 125, which
- * `git bisect run` takes for "skip", if it cannot tell.
+ * reproduce.sh and perf-test.sh: template.sh with a failure's files, command and expected value.
+ * They need only a POSIX shell, its usual tools, and the tool that is judged.
  */
 #ifndef HARNESS_REDUCE_SCRIPT_H
 #define HARNESS_REDUCE_SCRIPT_H
 
 #include "harness/decoders/decoder.h"
+#include "harness/reduce/file_lines.h"
 #include "harness/reduce/local.h"
 
-/* How the script knows the fault without a judge. Another fault meets the earlier less easily. */
-enum script_test {
-	TEST_TOOL_CRASHES,
-	TEST_TOOL_FAILS,
-	TEST_TWINS_DIFFER,
-	TEST_VALUE_MISSING, /* the right value is nowhere in the output */
-	TEST_NONE,	    /* only our adapter can see the fault */
+enum script_kind {
+	SCRIPT_REPRODUCER, /* it exits 125, which `git bisect run` takes for "skip", if it cannot
+			      tell */
+	SCRIPT_PERF_TEST,  /* it exits 2 then, and runs the perf in PATH */
+};
+
+/*
+ * How a script knows the fault without a judge. A twin is read rightly if the tool ends by itself,
+ * and prints something that has the expected words and lacks the unwanted ones.
+ */
+struct script_test {
+	char *expected, *unwanted; /* printable; either may be NULL */
+	bool must_succeed;
+	bool skips[ORDER_COUNT];
+};
+
+/* The tool's arguments, quoted for a shell. In them $here is the file's directory. */
+struct script_commands {
+	char *setup; /* it is run first and unheard, and may be NULL */
+	char *last;
 };
 
 struct script {
-	const char *fault;		  /* as symptom_describe() gives it */
-	const char *variable;		  /* of the environment, which names the tool */
-	const char *tool;		  /* what is run without it */
+	const char *title; /* of perf-test.sh, on one line */
+	const char *fault; /* such as "misreads sample.ip from be.data only" */
+	const char *tool;  /* what is run unless a variable names another */
+	bool is_perf, runs_perf;
 	const struct words *environment;  /* NAME=VALUE */
 	const struct local_values *local; /* of which it has only the names */
-	const struct words *ignored;	  /* regular expressions for lines, quoted for a shell */
-	const char *hex_dump_lines;	  /* as in a decoder's type */
-
-	/* The tool's arguments, quoted for a shell. In them $here is the file's directory. */
-	const char *setup, *command; /* the first is run unheard, and may be NULL */
+	double seconds;
+	const struct file_lines *files;
 	bool runs_beside_file;
 
-	enum script_test test;
-	enum byte_order order; /* of the twin that fails */
-	uint64_t right, wrong; /* for TEST_VALUE_MISSING */
+	const struct script_commands *commands;
+	const struct script_test *test; /* NULL if only our adapter can see the fault */
 };
 
-/* `directory` holds "le" and "be", each with a "perf.data" and its companions. */
-bool script_print(struct buffer *out, const struct script *script, const char *directory,
-		  struct error *error);
+void script_print(struct buffer *out, const struct script *script, enum script_kind kind);
+/* A script that only runs the commands, with $1 for the tool and $2 for the file's directory. */
+void script_print_runner(struct buffer *out, const struct script *script);
+/* The variable of the environment by which reproduce.sh is given the tool. */
+const char *script_variable(const struct script *script);
+/* Quotes a word without $'...', which dash lacks. */
+void script_add_word(struct buffer *out, const char *word);
 
 #endif

@@ -99,10 +99,12 @@ static void add_cause(struct buffer *out, const struct results *run, const struc
 static void add_versions(struct buffer *out, const struct letter *letter)
 {
 	const struct results *run = letter->run;
+	bool has_target = strcmp(run->target, "unknown") != 0;
 
-	add_paragraph(out, "Seen with %s%s%s on %s%s%s, by perfconform " PERFCONFORM_VERSION ".",
-		      letter->run->tool, run->decoder_version ? " " : "",
-		      run->decoder_version ? run->decoder_version : "", run->target,
+	add_paragraph(out, "Seen with %s%s%s%s%s%s%s, by perfconform " PERFCONFORM_VERSION ".",
+		      letter->tool, run->decoder_version ? " " : "",
+		      run->decoder_version ? run->decoder_version : "", has_target ? " on " : "",
+		      has_target ? run->target : "",
 		      run->emulator	 ? " under " :
 		      run->target_stated ? " (as stated, not emulated)" :
 					   "",
@@ -111,7 +113,7 @@ static void add_versions(struct buffer *out, const struct letter *letter)
 
 void letter_print(struct buffer *out, const struct letter *letter)
 {
-	add_paragraph(out, "%s %s", letter->run->tool, letter->fault);
+	add_paragraph(out, "%s %s", letter->tool, letter->fault);
 	add_versions(out, letter);
 	add_paragraph(
 		out,
@@ -121,16 +123,19 @@ void letter_print(struct buffer *out, const struct letter *letter)
 	buffer_add_char(out, '\n');
 	for (size_t i = 0; i < letter->commands->count; i++)
 		add_quoted(out, letter->commands->words[i], INDENT);
-	buffer_add_char(out, '\n');
+	buffer_add_string(out, *letter->printed ? "\n" : "");
 	add_quoted(out, letter->printed, 0);
-	add_paragraph(out, "In %s.data:", order_name(letter->failure.order));
-	buffer_add_char(out, '\n');
-	add_quoted(out, letter->symptom, INDENT);
+	/* Unless a field is wrong, the output above says all that the judge saw. */
+	if (letter->failure.miss || !*letter->printed) {
+		add_paragraph(out, "In %s.data:", order_name(letter->failure.order));
+		buffer_add_char(out, '\n');
+		add_quoted(out, letter->symptom, INDENT);
+	}
 	add_cause(out, letter->run, &letter->failure);
 	if (letter->script_shows_fault)
 		add_paragraph(
 			out,
-			"reproduce.sh carries both files, and needs only a shell and coreutils. \"%s=PATH "
+			"reproduce.sh writes both files from their values, and runs that. \"%s=PATH "
 			"sh reproduce.sh\" exits 1 while the fault is there, and 0 once it is not.",
 			letter->variable);
 	else

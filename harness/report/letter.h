@@ -8,6 +8,7 @@ struct letter {
 	const struct results *run; /* on the reduced case alone */
 	struct failure failure;
 	const char *symptom;	      /* letter_phrase_symptom()'s text, without what is local */
+	const char *tool;	      /* what to call the decoder; it has no path */
 	const char *fault;	      /* such as "misreads sample.ip from be.data only" */
 	const struct words *commands; /* the tool's own */
 	const char *printed;	      /* what they gave for each twin, as whole lines */

@@ -200,12 +200,6 @@ static bool read_version(struct decoder *decoder, const struct probe *probe, str
 	return true;
 }
 
-void name_as_perf(struct decoder *decoder)
-{
-	decoder->tool_name = "perf";
-	decoder->tool_variable = "PERF";
-}
-
 bool perf_find(struct decoder *decoder, struct error *error)
 {
 	const struct decoder_options *options = decoder->options;
@@ -214,7 +208,7 @@ bool perf_find(struct decoder *decoder, struct error *error)
 	SCOPED(buffer) text = { 0 };
 	SCOPED_BY(probe_end) struct probe probe = { 0 };
 
-	name_as_perf(decoder);
+	decoder->is_perf = true;
 	if (options->perf && name != options->perf)
 		return fail(error, EX_USAGE,
 			    "--perf names the decoder, so a command after -- cannot name another");

@@ -5,7 +5,7 @@
 #include "generators/listing/listing.h"
 #include "harness/decoders/decoder.h"
 
-#define PERF_HEX_DUMP_LINES "'.  '[0-9a-f][0-9a-f]*':  '*"
+#define PERF_HEX_DUMP_LINES "^\\.  [0-9a-f]+:  "
 
 /* perf as a reader, whose variant "text" does without the plug-in; and `perf inject` as a writer.
  */
@@ -21,7 +21,6 @@ struct session {
 
 /* Sets the decoder's program, name and version. */
 bool perf_find(struct decoder *decoder, struct error *error);
-void name_as_perf(struct decoder *decoder);
 
 /* `arguments` are words with one blank between them, and `last` one more word or NULL. */
 bool perf_run(const struct session *session, const char *arguments, const char *last,
