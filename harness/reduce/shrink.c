@@ -230,11 +230,31 @@ static void shrink_value(struct shrinker *shrinker, struct value *value, size_t 
 	}
 }
 
+/* A line may hold the same as values and as bytes. The values are the ones that can be read. */
+static void drop_bytes_beside_values(struct shrinker *shrinker, struct value *line)
+{
+	struct family family = { .parent = line };
+	struct value *bytes = value_member(line, value_member(line, "fields") ? "raw" :
+						 value_member(line, "data")   ? "data" :
+										"bytes");
+
+	if (!bytes || !(value_member(line, "fields") || value_member(line, "events")))
+		return;
+	family.members = xcalloc(value_count(line), sizeof(struct value *));
+	for_each_value(member, line)
+		if (member != bytes)
+			family.members[family.fixed++] = member;
+	family.members[family.fixed] = bytes;
+	family.count = family.fixed + 1;
+	thin(shrinker, &family);
+}
+
 static void shrink_line(struct shrinker *shrinker, struct value *line)
 {
 	static const char *const masks[] = { "sample_type", "read_format", "branch_sample_type",
 					     "sample_regs_user", "sample_regs_intr" };
 
+	drop_bytes_beside_values(shrinker, line);
 	/* After the kind come the file's two versions, or the feature's name. */
 	if (value_has_kind(line, "file"))
 		shrink_value(shrinker, line, 3);
