@@ -291,7 +291,7 @@ static bool make_test(struct candidate *candidate, const struct workbench *bench
 	} else if (by_twin) {
 		if (!learn_from_sound_twin(candidate, bench, error))
 			return false;
-	} else if (symptom->field) {
+	} else if (symptom->field && miss) {
 		learn_from_miss(candidate, miss, failing);
 	} else {
 		test->must_succeed =

@@ -417,12 +417,14 @@ static void write_results(struct script_search *search)
 
 bool reproducer_find(struct reproducer *reproducer, struct error *error)
 {
-	struct script_search search = { reproducer,
-					.bench = { reproducer->loaded, reproducer->symptom,
-						   reproducer->failure } };
+	struct script_search search = { reproducer, .bench = { .loaded = reproducer->loaded,
+							       .symptom = reproducer->symptom,
+							       .failure = reproducer->failure } };
 	struct workbench *bench = &search.bench;
 	const char *field = reproducer->symptom->field;
-	AUTO_FREE char *fault = NULL, *title = NULL;
+	AUTO_FREE char *fault = symptom_describe(reproducer->symptom);
+	AUTO_FREE char *title =
+		xasprintf("Read %s in either byte order", field ? field : "a perf.data");
 	bool ok;
 
 	bench->directory = make_private_directory(reproducer->decoder->options->scratch, error);
@@ -430,9 +432,8 @@ bool reproducer_find(struct reproducer *reproducer, struct error *error)
 		return false;
 	bench->launcher = xasprintf("%s/tool", bench->directory);
 	bench->script = describe_script(&search);
-	bench->script.fault = fault = symptom_describe(reproducer->symptom);
-	bench->script.title = title =
-		xasprintf("Read %s in either byte order", field ? field : "a perf.data");
+	bench->script.fault = fault;
+	bench->script.title = title;
 	choose_environment(&search);
 	ok = choose_ignored(&search, error) && describe_files(&search, error) &&
 	     program_write_launcher(&reproducer->decoder->program, bench->launcher, NULL, error) &&

@@ -46,6 +46,13 @@ assert_matches "$(<loses-flag.out/reproduce.sh)" 'bitfield 1 1 1 +# branches\[0\
 assert_matches "$(<loses-flag.out/reproduce.sh)" "text 'x86_64' +# value"
 assert_equal "$(grep -cE '^\s+(bytes|either) ' loses-flag.out/reproduce.sh || true)" 0
 
+check "of two builds, the script looks for what the other one printed"
+run "$PERFCONFORM" reduce -o against.out "${CASE[@]}" --against "$SCRATCH/right" --order be -- "$SCRATCH/loses-flag"
+for trial in loses-flag:1 right:0; do
+	reproduce against.out "TOOL=$SCRATCH/${trial%:*}"
+	assert_status "${trial#*:}"
+done
+
 check "it cannot tell without the tool, or with one that reads nothing"
 reproduce loses-flag.out TOOL=/nonexistent
 assert_status 125
