@@ -5,6 +5,7 @@
 #include "generators/format/payload_layout.h"
 #include "generators/reader.h"
 #include "harness/decoders/perf/tool.h"
+#include "suite/history/since.h"
 
 #define COPY_NAME "injected.data"
 
@@ -202,6 +203,9 @@ static bool open_inject(struct decoder *decoder, struct error *error)
 	     copy_and_list(&probe.session) && probe_require(&probe, "inject") &&
 	     selection_add(&excluded, rewritten, error) &&
 	     (kept_probe_feature(&probe.lines) || selection_add(&excluded, "feature", error));
+	/* To an older perf it is an unknown feature, which inject drops on purpose. */
+	if (decoder->release < RELEASE(7, 4))
+		selection_mark(&excluded, key_find("feature.memory_ranges"), SELECTED);
 	for_each_field(field)
 		if (!selection_of(&excluded, field))
 			selection_mark(&decoder->shows, field, SELECTED);
