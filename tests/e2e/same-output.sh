@@ -158,7 +158,7 @@ judge --perf "$SCRATCH/absent" -- perf show
 assert_status 69
 
 check "the foreign twin is that of the perf, and not of the shell that starts it"
-sed -i 's/^show/inject*) printf 2ELIFREP ;;\n&/' "$SCRATCH/a perf"
+sed -i 's/^show/*inject*) printf 2ELIFREP ;;\n&/' "$SCRATCH/a perf"
 script "$predicted" 'head -c 8 "$1"' --perf "$SCRATCH/a perf" --target s390x
 assert_equal "$(jq -r '.runs[0].cases[0].files.le.verdict' "$SCRATCH/report.json")" wrong
 
