@@ -142,7 +142,13 @@ static bool try_twin(struct attempt *attempt, struct error *error)
 /* Only the other twin can tell whether the decoder would have printed what it left out. */
 static bool hold_to_twin(struct attempt *own, struct attempt *twin, struct error *error)
 {
+	const struct loaded_case *loaded = own->trial->loaded;
+
 	if (!own->counts || !own->sight.omissions.count)
+		return true;
+	/* perf leaves its own records unpacked, so a decoder without zstd sees more of an original.
+	 */
+	if (loaded->original && value_member(case_form(loaded), "compress"))
 		return true;
 	if (!twin->counts && !try_twin(twin, error))
 		return false;

@@ -301,6 +301,9 @@ TEST(dumped_records)
 		      "'sample_id':{'cpu':3,'time':1000,'pid':null}}");
 	assert_record(RECORD(1, "MMAP -1/0: [0x10(0x20) @ 0x30]: x /a\nproblem"),
 		      "{'pid':-1,'pgoff':48,'filename':null}");
+	assert_record(RECORD(1, "MMAP 1/1: [0x10(0x20) @ 0]: x [vdso]\n"
+				"problem processing PERF_RECORD_MMAP, skipping event."),
+		      "{'filename':'[vdso]'}");
 	assert_record(
 		RECORD(3, "COMM exec: a:1/2:3/4\n    8/9     PERF_RECORD_COMM exec: a:1/2:3/4"),
 		"{'comm':'a:1/2','pid':3,'misc':{'bits':8192},'sample_id':{'pid':8,'tid':9}}");

@@ -42,6 +42,12 @@ static bool take_element(struct record_text *record, struct value *array, const 
 /* If more lines follow, there is no telling whether they are part of the string. */
 static bool take_last_string(struct record_text *record, const char *key)
 {
+	static const char remark[] = "\nproblem processing PERF_RECORD_";
+	const uint8_t *end = memmem(record->text.bytes, record->text.size, remark, strlen(remark));
+
+	/* perf could make no use of the record, but it has printed it. */
+	if (end)
+		record->text.size = (size_t)(end - record->text.bytes);
 	if (starts_with(record->text, "{:s}\n"))
 		set_null(record->arena, record->line, key);
 	else
