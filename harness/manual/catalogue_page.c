@@ -65,8 +65,10 @@ static bool check_reasons(const struct catalogue *catalogue, const struct build 
 static bool check_example(const struct catalogue_page *page, const struct defect *defect,
 			  struct error *error)
 {
-	if (!defect->example_case || !defect->example_build)
-		return fail(error, EX_DATAERR, "%s needs a case and a build", defect->name);
+	if (!defect->example_case)
+		return fail(error, EX_DATAERR, "%s needs a case", defect->name);
+	if (!defect->example_build)
+		return true;
 	for (size_t i = 0; i < page->build_count; i++)
 		if (!strcmp(page->builds[i].name, defect->example_build) &&
 		    lists_defect(&page->builds[i], defect, defect->example_case))
@@ -178,8 +180,12 @@ static void add_defect(struct buffer *out, const struct catalogue_page *page,
 		add_item(out, xasprintf("**Fixed** by %s. %s", defect->fixed, note));
 	if (defect->theoretical)
 		add_item(out, xasprintf("**Theoretical**: %s", defect->theoretical));
-	buffer_printf(out, "- Reproduce: `scripts/matrix --show %s %s`\n", defect->example_case,
-		      defect->example_build);
+	if (defect->example_build)
+		buffer_printf(out, "- Reproduce: `scripts/matrix --show %s %s`\n",
+			      defect->example_case, defect->example_build);
+	else
+		buffer_printf(out, "- It shows on `%s` once the defects before it are mended.\n",
+			      defect->example_case);
 }
 
 void catalogue_page_print(struct buffer *out, const struct catalogue_page *page)
