@@ -59,6 +59,9 @@ PAGE := harness/report/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,model parts terms bits matrix findings views compare history main)
 
 $(call embed_text,catalogue_text,$(CATALOGUE_FILES),suite/catalogue/.)
+$(call embed_text,corpus_readme,corpus/README.md)
+$(call embed_text,licence_text,LICENSE)
+$(call embed_text,listing_page,docs/listing.md)
 $(call embed_text,page_script,$(PAGE_SCRIPTS))
 $(call embed_text,page_style,$(PAGE)/page.css)
 $(call embed_text,script_template,harness/reduce/template.sh)

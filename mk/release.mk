@@ -8,7 +8,7 @@ DEPS_GOALS := $(filter deps deps-%,$(MAKECMDGOALS))
 INSTALL_DEPS = TARGETS='$(TARGETS)' scripts/deps $(patsubst deps-%,%,$(DEPS_GOALS:deps=deps-base))
 DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
 
-.PHONY: deps $(DEPS_GOALS) install-deps version manual docs corpus catalogue print-catalogue \
+.PHONY: deps $(DEPS_GOALS) install-deps version manual docs core corpus catalogue print-catalogue \
 	install uninstall deb dist
 
 deps: ## install what building and testing need; deps-GROUP, a group of `scripts/deps --help`
@@ -34,7 +34,7 @@ endif
 
 $(call program,write-manual,harness/manual/main.c)
 $(call program,write-catalogue,harness/manual/catalogue_main.c)
-$(call program,write-corpus,suite/corpus/main.c)
+$(call program,complete-core,tests/core/main.c tests/support/mutation.c)
 
 all: manual
 manual: $(MANUAL)/perfconform.bash ## the man pages and the bash completion
@@ -55,11 +55,14 @@ catalogue: $(BUILD)/write-catalogue ## rewrite docs/catalogue.md; fails if the b
 	@$(MAKE) --no-print-directory print-catalogue >$(BUILD)/catalogue.md
 	mv $(BUILD)/catalogue.md docs/catalogue.md
 
+core: $(BUILD)/complete-core ## add to the core what it lacks; `make corpus` comes next
+	$< suite/baselines/perf-*.jsonl >$(BUILD)/core.def
+	cat $(BUILD)/core.def >>suite/history/core.def
+
 # A failure leaves the old corpus.
-corpus: $(BUILD)/write-corpus ## rewrite corpus/, all but its README
+corpus: $(BUILD)/perfconform ## rewrite corpus/
 	rm -rf $(BUILD)/corpus
-	$(BUILD)/write-corpus $(BUILD)/corpus
-	cp corpus/README.md $(BUILD)/corpus/
+	$< corpus -o $(BUILD)/corpus
 	rm -rf corpus
 	mv $(BUILD)/corpus corpus
 

@@ -67,10 +67,10 @@ $(FOREIGN)/sysroot:
 	cp -a "$$all/usr/include" "$$all/usr/lib" $@.new/usr && mv $@.new $@
 
 # The half that runs with the foreign compiler as CC.
-test-emulated: $(UNIT_TESTS) $(BUILD)/perfconform $(BUILD)/write-corpus
+test-emulated: $(UNIT_TESTS) $(BUILD)/perfconform
 	@export QEMU_LD_PREFIX="$$(realpath $(BUILD)/sysroot)" && \
-	rm -rf $(BUILD)/corpus && $(TEST_EMULATOR) $(BUILD)/write-corpus $(BUILD)/corpus && \
-	diff -rq --exclude=README.md corpus $(BUILD)/corpus && \
+	rm -rf $(BUILD)/corpus && $(TEST_EMULATOR) $(BUILD)/perfconform corpus -o $(BUILD)/corpus && \
+	diff -rq corpus $(BUILD)/corpus && \
 	echo "The corpus that $(HOST_TARGET) writes is identical." && \
 	$(RUN_TESTS) $(UNIT_TESTS)
 

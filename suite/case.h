@@ -14,6 +14,7 @@ struct test_case {
 		      struct error *error);
 	const void *source;
 	uint64_t parameter;
+	bool core; /* it is among the few that catch nearly all that the whole suite does */
 	const char *recording; /* a user's file, which stands in for all but the "case" line */
 };
 

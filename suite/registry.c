@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "generators/listing/names.h"
 #include "generators/listing/parse.h"
 
 enum {
@@ -125,6 +126,18 @@ static unsigned edition_of(const char *name)
 	return EDITION_LATEST;
 }
 
+static bool is_core(const char *name)
+{
+	static const char *const core[] = {
+#define CORE(name) name,
+#include "suite/history/core.def"
+#undef CORE
+		NULL,
+	};
+
+	return find_name(core, name) >= 0;
+}
+
 static void register_all(void)
 {
 	for (const struct embedded_listing *each = embedded_listings; each->name; each++)
@@ -136,8 +149,10 @@ static void register_all(void)
 		};
 	for (case_family *const *family = case_families; *family; family++)
 		(*family)(&suite);
-	for (size_t i = 0; i < suite.count; i++)
+	for (size_t i = 0; i < suite.count; i++) {
 		suite.cases[i].edition = edition_of(suite.cases[i].name);
+		suite.cases[i].core = is_core(suite.cases[i].name);
+	}
 	qsort(suite.cases, suite.count, sizeof(*suite.cases), compare_cases);
 }
 

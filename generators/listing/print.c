@@ -66,7 +66,10 @@ static void print_number(struct buffer *out, const struct value *value)
 {
 	uint8_t *start = buffer_room(out, NUMBER_ROOM);
 
-	out->size += (size_t)(put_number(start, value) - start);
+	if (value->is_boolean)
+		buffer_add_string(out, value->number ? "true" : "false");
+	else
+		out->size += (size_t)(put_number(start, value) - start);
 }
 
 static void print_odd_key(struct buffer *out, const char *key)

@@ -1,14 +1,15 @@
 /*
  * One finding is meant to be one defect. Failures that the catalogue names go by that name. The
- * others go by their likeness, which keeps the faults of different records apart. But when one
- * way of failing is seen in a large share of all kinds of record, it is taken for one defect in
- * code that they share.
+ * others go by the condition under which they come, or else by their likeness, which keeps the
+ * faults of different records apart. But when one way of failing is seen in a large share of all
+ * kinds of record, it is taken for one defect in code that they share.
  */
 #include "harness/analysis/findings.h"
 
 #include <stdlib.h>
 
 #include "harness/analysis/likeness.h"
+#include "suite/catalogue/condition.h"
 
 enum {
 	SHARED_SUBJECTS_LEAST = 4,
@@ -36,10 +37,34 @@ static bool classes_fit(enum failure_class a, enum failure_class b)
 			  (MIN(a, b) == CLASS_BYTE_ORDER || MIN(a, b) == CLASS_BOTH_ORDERS));
 }
 
+/* What follows the kind of line that a condition starts with, such as ".misc>0"; or NULL. */
+static const char *after_line(const char *condition)
+{
+	AUTO_FREE char *path = xasprintf("%.*s", (int)strcspn(condition, "=>&# "), condition);
+	const struct key *key = key_find(path);
+
+	return key && key->parent != key_find("attr") && key != key_find("feature") ?
+		       condition + strlen(key_line(key)->path) :
+		       NULL;
+}
+
+/* They differ only in the kind of line, or are of cases too odd to tell defects apart. */
+static bool conditions_are_alike(const struct finding *a, const struct finding *b)
+{
+	const char *first = after_line(a->when), *second = after_line(b->when);
+
+	return (first && second && !strcmp(first, second)) ||
+	       (a->failure_class == CLASS_THEORETICAL && b->failure_class == CLASS_THEORETICAL);
+}
+
 static bool may_join(const struct finding *a, const struct finding *b)
 {
-	return a->change == b->change && a->is_later == b->is_later && a->defect == b->defect &&
-	       (a->defect || classes_fit(a->failure_class, b->failure_class));
+	if (a->change != b->change || a->is_later != b->is_later || a->defect != b->defect)
+		return false;
+	if (a->when || b->when)
+		return a->when && b->when &&
+		       (!strcmp(a->when, b->when) || conditions_are_alike(a, b));
+	return a->defect || classes_fit(a->failure_class, b->failure_class);
 }
 
 static bool belongs(const struct group *group, const struct finding *alone,
@@ -47,6 +72,12 @@ static bool belongs(const struct group *group, const struct finding *alone,
 {
 	if (!may_join(&group->finding, alone))
 		return false;
+	/* Conditions that are alike, and end in the same words, come from one piece of code. */
+	if (alone->when && strcmp(alone->when, group->finding.when) != 0)
+		return fail_in_same_way(group->examples, sighting);
+	if (alone->when)
+		return failure_file(group->finding.failures)->verdict ==
+		       failure_file(&sighting->failure)->verdict;
 	for (size_t i = 0; !alone->defect && i < group->example_count; i++)
 		if (look_like_one_defect(&group->examples[i], sighting))
 			return true;
@@ -86,6 +117,7 @@ static void add_failure(struct grouping *grouping, struct sighting sighting)
 	struct group *group = grouping->groups;
 	size_t at = 0;
 
+	alone.when = alone.defect ? NULL : failure_file(failure)->when;
 	while (at < grouping->count && !belongs(&group[at], &alone, &sighting))
 		at++;
 	alone.uncatalogued = grouping->results->catalogued && alone.failure_class && !alone.defect;
@@ -185,31 +217,77 @@ static int compare_failures(const void *left, const void *right)
 	return by_case ?: COMPARE(a->order, b->order) ?: by_miss;
 }
 
+bool is_recording(const struct case_result *result)
+{
+	return span_is(case_area(result), "real");
+}
+
+/* Whether the case is about the field that is wrong, or about something in its condition. */
+static bool is_about_failure(const struct failure *failure)
+{
+	const char *when = failure_file(failure)->when;
+
+	if (!when)
+		return failure->miss &&
+		       focus_meets(failure->result, span_of_string(failure->miss->field));
+	for_each_piece(test, span_of_string(when), " ") {
+		test.size = strcspn((const char *)test.bytes, "=>&# ");
+		if (focus_meets(failure->result, test) ||
+		    (path_after((const char *)test.bytes, "file.form") &&
+		     span_is(case_area(failure->result), "container")))
+			return true;
+	}
+	return false;
+}
+
+/* The lower the better: a case that is about the failure, that is real, and about little else. */
+static size_t distraction_of(const struct failure *failure)
+{
+	const struct case_result *result = failure->result;
+	bool is_narrow = result->focus.count == 1 && !strchr(result->focus.words[0], '*');
+
+	if (!is_about_failure(failure))
+		return 4 + result->level;
+	return 2 * result->level + !is_narrow;
+}
+
 static struct finding completed(struct finding finding)
 {
-	SORT(finding.failures, finding.failure_count, compare_failures);
-	for (size_t i = 0; i < finding.failure_count; i++) {
-		const struct failure *failure = &finding.failures[i];
+	struct failure *failures = finding.failures, lead;
+	size_t best = 0;
 
-		finding.case_count += !i || failure[-1].result != failure->result;
-		finding.file_count += !i || failure_file(failure - 1) != failure_file(failure);
+	qsort(failures, finding.failure_count, sizeof(*failures), compare_failures);
+	for (size_t i = 0; i < finding.failure_count; i++) {
+		bool starts_case = !i || failures[i - 1].result != failures[i].result;
+
+		finding.case_count += starts_case;
+		finding.recording_count += starts_case && is_recording(failures[i].result);
+		finding.file_count += starts_case || failures[i - 1].order != failures[i].order;
+		if (distraction_of(&failures[i]) < distraction_of(&failures[best]))
+			best = i;
 	}
+	lead = failures[best];
+	memmove(failures + 1, failures, best * sizeof(*failures));
+	failures[0] = lead;
 	return finding;
 }
 
-/* A finding without a class is no failure, and goes last. */
-static unsigned rank_of(const struct finding *finding)
+/* What is no failure goes last, and before that what is seen only on damaged files. */
+static int rank_of(const struct finding *finding)
 {
-	unsigned by_class = finding->failure_class ? finding->failure_class : CLASS_COUNT;
-
-	return finding->uncatalogued ? by_class : CLASS_COUNT + by_class;
+	if (!finding->failure_class)
+		return 4;
+	return 2 * !finding->uncatalogued + (finding->failure_class == CLASS_DAMAGED);
 }
 
 static int compare_findings(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
 
-	return COMPARE(rank_of(a), rank_of(b)) ?: compare_failures(a->failures, b->failures);
+	return COMPARE(rank_of(a), rank_of(b))			       ?:
+		       COMPARE(b->recording_count, a->recording_count) ?:
+		       COMPARE(b->file_count, a->file_count)	       ?:
+		       compare_failures(a->failures, b->failures);
 }
 
 struct findings findings_of(const struct results *results)

@@ -15,24 +15,27 @@ struct failure {
 struct finding {
 	const struct known_defect *defect; /* may be NULL */
 	bool uncatalogued;		   /* the catalogue knows the decoder, but not this */
+	const char *when;		   /* the condition that it was grouped by; may be NULL */
 	const struct cause *cause;	   /* may be NULL */
 	enum change change;		   /* since the baseline */
 	bool is_later;			   /* than the baseline, so that it cannot fail the run */
 	enum failure_class failure_class;
-	struct failure *failures; /* those on real cases first, and otherwise in the cases' order */
+	struct failure *failures; /* the most telling first, and then in the cases' order */
 	size_t failure_count;
 	size_t case_count, file_count;
+	size_t recording_count; /* of its cases, those that real kernels recorded */
 };
 
 /* These point into the results. What a baseline calls fixed or lost is a finding too; "not-run" is
  * none. */
 struct findings {
-	struct finding *list; /* the uncatalogued ones first, then by class and by first failure */
+	struct finding *list; /* the uncatalogued first, then by recordings and by files */
 	size_t count;
 };
 
 struct findings findings_of(const struct results *results);
 void findings_release(struct findings *findings);
+bool is_recording(const struct case_result *result);
 /* Whether the map was drawn from values of this finding, and so shows its defect. */
 bool finding_has_map(const struct finding *finding, const struct bit_map *map);
 

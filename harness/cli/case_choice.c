@@ -20,6 +20,8 @@ static bool option_level(const struct cli_option *option, const char *text, void
 }
 
 const struct cli_option case_choice_options[] = {
+	{ "core", .help = "Take only the core: few cases, which catch nearly all that the rest do",
+	  STORED_IN(case_choice, only_core) },
 	{ "only", .value = "GLOB",
 	  .help = "Take only the cases that match, such as 'branch/*'; may be repeated",
 	  STORED_IN(case_choice, only) },
@@ -94,6 +96,7 @@ static bool is_chosen(const struct case_choice *choice, const struct test_case *
 {
 	return (!choice->only.count || case_patterns_match(&choice->only, test_case->name)) &&
 	       !case_patterns_match(&choice->skip, test_case->name) &&
+	       (!choice->only_core || test_case->core) &&
 	       (!choice->edition || test_case->edition <= choice->edition) &&
 	       !(choice->only_real && is_theoretical(test_case));
 }
@@ -111,6 +114,7 @@ bool case_choice_apply(const struct case_choice *choice, struct test_case *cases
 			cases[kept++] = cases[i];
 	*count = kept;
 	return kept || fail(error, EX_USAGE, "%s leaves no case",
+			    choice->only_core  ? "--core" :
 			    choice->skip.count ? "--skip" :
 			    choice->only_real  ? "--level" :
 						 "--edition");

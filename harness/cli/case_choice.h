@@ -1,4 +1,4 @@
-/* The cases that --only, --skip, --edition and --level leave. */
+/* The cases that --core, --only, --skip, --edition and --level leave. */
 #ifndef HARNESS_CLI_CASE_CHOICE_H
 #define HARNESS_CLI_CASE_CHOICE_H
 
@@ -9,7 +9,7 @@
 struct case_choice {
 	struct words only, skip;
 	unsigned edition; /* 0 is the latest */
-	bool only_real;
+	bool only_real, only_core;
 };
 
 extern const struct cli_option case_choice_options[];

@@ -8,6 +8,7 @@ extern const struct command gen_command;
 extern const struct command dump_command;
 extern const struct command convert_command;
 extern const struct command list_command;
+extern const struct command corpus_command;
 extern const struct command explain_command;
 extern const struct command run_command;
 extern const struct command reduce_command;
@@ -21,6 +22,7 @@ const struct command *const commands[] = {
 	&dump_command,
 	&convert_command,
 	&list_command,
+	&corpus_command,
 	&explain_command,
 	&reduce_command,
 	&report_command,

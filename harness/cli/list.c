@@ -12,13 +12,14 @@ enum {
 };
 
 struct list_settings {
-	bool detailed, keys, markdown;
+	bool detailed, keys, markdown, core;
 };
 
 static const struct cli_option options[] = {
 	{ "long", .letter = 'l',
 	  .help = "Add why a case exists, its focus, release, level and edition; or a key's edition",
 	  STORED_IN(list_settings, detailed) },
+	{ "core", .help = "List only the cases of the core", STORED_IN(list_settings, core) },
 	{ "keys", .help = "List the fields of a listing and their types instead",
 	  STORED_IN(list_settings, keys) },
 	{ "markdown", .help = "Print the keys as Markdown", STORED_IN(list_settings, markdown) },
@@ -51,8 +52,8 @@ static bool add_details(struct buffer *out, const struct test_case *test_case, s
 	return check_interrupt(error);
 }
 
-static bool add_cases(struct buffer *out, const struct words *globs, bool detailed,
-		      struct error *error)
+static bool add_cases(struct buffer *out, const struct words *globs,
+		      const struct list_settings *settings, struct error *error)
 {
 	size_t count;
 	const struct test_case *cases = suite_cases(&count);
@@ -61,10 +62,11 @@ static bool add_cases(struct buffer *out, const struct words *globs, bool detail
 		if (!case_pattern_check(globs->words[i], cases, count, error))
 			return false;
 	for (size_t i = 0; i < count; i++) {
-		if (globs->count && !case_patterns_match(globs, cases[i].name))
+		if ((globs->count && !case_patterns_match(globs, cases[i].name)) ||
+		    (settings->core && !cases[i].core))
 			continue;
 		buffer_printf(out, "%s\n", cases[i].name);
-		if (detailed && !add_details(out, &cases[i], error))
+		if (settings->detailed && !add_details(out, &cases[i], error))
 			return false;
 	}
 	return true;
@@ -77,13 +79,13 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 
 	if (settings->markdown && !settings->keys)
 		return fail(error, EX_USAGE, "--markdown goes with --keys");
-	if (settings->keys && arguments->operands.count)
-		return fail(error, EX_USAGE, "--keys takes no GLOB");
+	if (settings->keys && (arguments->operands.count || settings->core))
+		return fail(error, EX_USAGE, "--keys takes no GLOB, and no --core");
 	if (settings->markdown)
 		print_key_page(&text);
 	else if (settings->keys)
 		print_key_table(&text, settings->detailed);
-	else if (!add_cases(&text, &arguments->operands, settings->detailed, error))
+	else if (!add_cases(&text, &arguments->operands, settings, error))
 		return false;
 	return print_and_release(&text, error);
 }
@@ -91,7 +93,7 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 const struct command list_command = {
 	.name = "list",
 	.summary = "List the cases, or the keys of a listing",
-	.usage = "[--long] [GLOB]...\n--keys [--long | --markdown]",
+	.usage = "[--long] [--core] [GLOB]...\n--keys [--long | --markdown]",
 	.description = "Prints the name of each case that a GLOB matches, or of every case. A GLOB "
 		       "that matches nothing is an error.",
 	.examples = "perfconform list --long 'branch/*'\n"

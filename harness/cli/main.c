@@ -36,7 +36,7 @@ static int conclude(bool ok, const struct error *error)
 {
 	progress_clear();
 	if (!ok && error->message[0] && !interrupted())
-		print_error(error);
+		print_failure(error);
 	if (ok)
 		return EX_OK;
 	return error->status ? error->status : EX_SOFTWARE;
@@ -44,7 +44,7 @@ static int conclude(bool ok, const struct error *error)
 
 static int conclude_usage(const struct error *error, const char *command)
 {
-	print_error(error);
+	print_failure(error);
 	fprintf(stderr, "Try 'perfconform %s%s--help'.\n", command, *command ? " " : "");
 	return EX_USAGE;
 }

@@ -8,6 +8,7 @@
 #include "harness/cli/terminal.h"
 #include "harness/report/report.h"
 #include "harness/run/passes.h"
+#include "harness/run/shown.h"
 
 enum {
 	MOST_JOBS = 1024,
@@ -75,7 +76,7 @@ static const struct cli_option options[] = {
 	  .help = "Write this report to standard output or to a file; may be repeated",
 	  STORED_IN(run_settings, formats), .choices = report_format_name },
 	{ "list-shown",
-	  .help = "Run no case, but list the fields that the decoder shows, and their share of all",
+	  .help = "Judge nothing, but list the fields that the decoder is seen to print, for --shows @FILE",
 	  STORED_IN(run_settings, list_shown) },
 	{ "verbose", 'v', .help = "List every failure, known ones too, and what was not shown",
 	  STORED_IN(run_settings, verbose) },
@@ -84,7 +85,10 @@ static const struct cli_option options[] = {
 
 static void show_progress(size_t done, size_t total, size_t failed)
 {
-	progress_show("%zu of %zu cases, %zu failed", done, total, failed);
+	AUTO_FREE char *text = xasprintf("%zu of %zu cases, %zu failed", done, total, failed);
+
+	progress_show("%s", text);
+	progress_log(text, clock_ms());
 }
 
 static bool choose_cases(struct run_state *run, struct error *error)
@@ -227,14 +231,23 @@ static bool list_shown(struct run_state *run, const struct arguments *arguments,
 		       struct error *error)
 {
 	const struct decoder_choice *choice = &run->settings->decoder;
+	const struct decoder *decoder = &run->chosen.judged.decoder;
+	SCOPED(selection) printed = { 0 };
 	struct buffer text = { 0 };
+	enum byte_order order;
 
 	if (choice->same_output || choice->against)
 		return fail(error, EX_USAGE, "--%s knows no fields for --list-shown to list",
 			    choice->against ? "against" : "same-output");
 	if (!chosen_decoder_open(&run->chosen, choice, arguments, error))
 		return false;
-	selection_print(&text, &run->chosen.judging.decoder->shows);
+	order = decoder->program.target->encoding.order;
+	/* An adapter has asked its tool already. */
+	if (decoder->type == &command_decoder &&
+	    !ask_for_fields(decoder, choice->skips[order] ? other_order(order) : order, &printed,
+			    error))
+		return false;
+	selection_print(&text, printed.marks ? &printed : &decoder->shows);
 	return print_and_release(&text, error);
 }
 

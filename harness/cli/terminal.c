@@ -14,6 +14,7 @@
 enum {
 	PROGRESS_DELAY_MS = 300,
 	PROGRESS_INTERVAL_MS = 100,
+	LOG_INTERVAL_MS = 30000,
 	DEFAULT_COLUMNS = 80,
 };
 
@@ -39,13 +40,18 @@ void progress_clear(void)
 	pthread_mutex_unlock(&lock);
 }
 
-static bool progress_is_due(void)
+int64_t clock_ms(void)
 {
 	struct timespec time;
-	int64_t now;
 
 	clock_gettime(CLOCK_MONOTONIC, &time);
-	now = (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+	return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+static bool progress_is_due(void)
+{
+	int64_t now = clock_ms();
+
 	if (!progress_due_ms)
 		progress_due_ms = now + PROGRESS_DELAY_MS;
 	if (now < progress_due_ms)
@@ -82,6 +88,17 @@ void progress_show(const char *format, ...)
 	pthread_mutex_unlock(&lock);
 }
 
+void progress_log(const char *text, int64_t now_ms)
+{
+	static int64_t last_ms;
+
+	if (last_ms && now_ms < last_ms + LOG_INTERVAL_MS)
+		return;
+	if (last_ms && !understands_escapes(STDERR_FILENO))
+		fprintf(stderr, "perfconform: %s\n", text);
+	last_ms = now_ms;
+}
+
 void progress_show_fraction(const char *activity, double done)
 {
 	if (done > 0)
@@ -90,7 +107,7 @@ void progress_show_fraction(const char *activity, double done)
 		progress_show("%s...", activity);
 }
 
-void print_error(const struct error *error)
+void print_failure(const struct error *error)
 {
 	progress_clear();
 	print_complaint("perfconform", error->message);

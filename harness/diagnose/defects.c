@@ -211,17 +211,6 @@ static bool name_case(struct naming *naming, struct case_result *result,
 	return ok;
 }
 
-static const struct test_case *find_case(const struct test_case *cases, size_t count,
-					 const struct case_result *result)
-{
-	if (result->position < count && !strcmp(cases[result->position].name, result->name))
-		return &cases[result->position];
-	for (size_t i = 0; i < count; i++)
-		if (!strcmp(cases[i].name, result->name))
-			return &cases[i];
-	return NULL;
-}
-
 /* Merged shards must list them as one run would. */
 static int compare_names(const void *left, const void *right)
 {
@@ -241,7 +230,7 @@ bool name_defects(struct results *results, const struct catalogue *catalogue,
 	naming.answers = xcalloc(catalogue->condition_count, sizeof(*naming.answers));
 	for (size_t i = 0; ok && i < results->case_count; i++) {
 		struct case_result *result = &results->cases[i];
-		const struct test_case *test_case = find_case(cases, count, result);
+		const struct test_case *test_case = case_of_result(result, cases, count);
 
 		if (!test_case)
 			continue;

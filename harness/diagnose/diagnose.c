@@ -72,6 +72,28 @@ static uint64_t without_needless_shifts(uint64_t fits, unsigned wrong_bits)
 	return others && wrong_bits >= BITS_TO_STAND_ALONE ? others : fits;
 }
 
+/*
+ * Two pairs of mistakes give the very same values, and only other evidence tells them apart. A
+ * needless swap spoils whole numbers too, and members in the wrong order spoil both twins.
+ */
+static uint64_t without_lookalikes(const struct results *results, const char *field, uint64_t fits)
+{
+	bool swaps_numbers = false, spoils_native = false;
+
+	for (size_t i = 0; i < results->evidence_count; i++) {
+		const struct field_evidence *other = &results->evidence[i];
+
+		if (!other->wrong || other->order != results->native)
+			continue;
+		swaps_numbers |= other->fits & MISTAKE(NEEDLESS_SWAP) &&
+				 !(other->fits & MISTAKE(BITFIELDS_FROM_OTHER_END));
+		spoils_native |=
+			other->fits & MISTAKE(MEMBERS_EXCHANGED) && !strcmp(other->field, field);
+	}
+	fits &= ~MISTAKE(swaps_numbers ? BITFIELDS_FROM_OTHER_END : NEEDLESS_SWAP);
+	return fits & ~MISTAKE(spoils_native ? HALVES_EXCHANGED : MEMBERS_EXCHANGED);
+}
+
 /* Finds the mistakes that fit the field. One that would affect a whole word must fit all of it. */
 static struct failure_group find_candidates(const struct results *results,
 					    const struct field_evidence *evidence,
@@ -91,7 +113,8 @@ static struct failure_group find_candidates(const struct results *results,
 		if (share_word(evidence, other))
 			evidence_combine(&word, other);
 	}
-	field.fits &= word.fits | ~word_wide;
+	field.fits =
+		without_lookalikes(results, evidence->field, field.fits & (word.fits | ~word_wide));
 	if (evidence->packed && (field.fits & word_wide) && word.wrong_bits > field.wrong_bits) {
 		/* The other fields of the word prove a mistake that explains this one too. */
 		field.fits &= word_wide;
@@ -217,9 +240,11 @@ static enum cause_kind kind_of_absence(const struct miss *miss)
 }
 
 /* Returns the mistake that this file proves on its own, whatever the others show, or 0. */
-static uint64_t proved_by_file(const struct miss *miss)
+static uint64_t proved_by_file(const struct results *results, const struct miss *miss)
 {
-	uint64_t fits = without_needless_shifts(miss->fits & ALL_MISTAKES, miss->wrong_bits);
+	uint64_t fits = without_needless_shifts(
+		without_lookalikes(results, miss->field, miss->fits & ALL_MISTAKES),
+		miss->wrong_bits);
 
 	return miss->wrong_bits >= BITS_TO_STAND_ALONE && is_single(fits) ?
 		       fits & ~mistakes_with(LOSSY) :
@@ -241,7 +266,8 @@ static bool is_short_list(const struct failure_group *group)
 	       (group->wrong_bits >= BITS_TO_NAME || (group->evidence->packed && group->wrong > 1));
 }
 
-static struct cause cause_of(const struct failure_group *group, const struct miss *miss)
+static struct cause cause_of(const struct results *results, const struct failure_group *group,
+			     const struct miss *miss)
 {
 	if (miss->sum)
 		return cause_of_kind(CAUSE_MISCOUNT);
@@ -249,8 +275,8 @@ static struct cause cause_of(const struct failure_group *group, const struct mis
 		return cause_of_kind(kind_of_absence(miss));
 	if (group && group->answer)
 		return cause_of_mistakes(group->answer);
-	if (proved_by_file(miss))
-		return cause_of_mistakes(proved_by_file(miss));
+	if (proved_by_file(results, miss))
+		return cause_of_mistakes(proved_by_file(results, miss));
 	if (!group || !group->candidates || group->doubtful)
 		return cause_of_kind(CAUSE_NONE_FITS);
 	return is_short_list(group) ? cause_of_mistakes(group->candidates) :
@@ -314,9 +340,10 @@ static void explain_file(const struct diagnosis *diagnosis, struct case_result *
 							     result->circumstances));
 
 		free(miss->cause);
-		miss->cause = result->damaged || !strcmp(miss->field, OUTPUT_FIELD) ?
-				      NULL :
-				      xstrdup(results_add_cause(results, cause_of(group, miss)));
+		miss->cause =
+			result->damaged || !strcmp(miss->field, OUTPUT_FIELD) ?
+				NULL :
+				xstrdup(results_add_cause(results, cause_of(results, group, miss)));
 	}
 }
 

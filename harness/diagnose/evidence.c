@@ -189,7 +189,8 @@ void diagnosis_gather(struct results *results, struct case_result *result, enum 
 
 		evidence.fits = ALL_MISTAKES;
 		if (has_right_partner(observations, field))
-			evidence.fits &= ~(MISTAKE(HALVES_EXCHANGED) | MISTAKE(SWAPPED_TWICE));
+			evidence.fits &= ~(MISTAKE(HALVES_EXCHANGED) | MISTAKE(MEMBERS_EXCHANGED) |
+					   MISTAKE(SWAPPED_TWICE));
 		gather_field(results, evidence, miss, field, reading);
 		if (bit_sources_gather(results, field, order) && miss)
 			miss->mapped = true;

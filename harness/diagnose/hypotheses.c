@@ -97,6 +97,12 @@ static bool from_opposite_place(const struct compared_value *reading, unsigned s
 	       gave(seen, number);
 }
 
+/* Only a file of the other byte order is swapped. */
+static bool from_other_half(const struct compared_value *reading, unsigned unused)
+{
+	return !reading->native && from_opposite_place(reading, unused);
+}
+
 static bool bytes_as_words(const struct compared_value *reading, unsigned unused)
 {
 	const struct observation *seen = reading->seen;
@@ -271,7 +277,9 @@ static bool shifted(const struct compared_value *reading, unsigned later)
 		    (distance > room || found_at(seen, reading->order, distance)))
 			return true;
 	}
-	return seen->right;
+	/* A 0 does not tell where it came from, but the next word may hold one. */
+	return seen->right || (!seen->got && packing_of(seen) == PACKING_NONE &&
+			       found_at(seen, reading->order, later ? WORD_SIZE : -WORD_SIZE));
 }
 
 #define GEOMETRY(count, width) ((count) << 8 | (width))
@@ -319,10 +327,18 @@ const struct hypothesis hypotheses[MISTAKE_COUNT] = {
 	[NEEDLESS_SWAP] = { "needless-swap", in_other_order, true, NUMBERS, WORD_WIDE,
 			    .statement =
 				    "the bytes were swapped, though the file has the target's own order" },
+	[BITFIELDS_FROM_OTHER_END] = { "bitfields-from-other-end", in_other_order, true,
+				       PACKING_BITFIELD, WORD_WIDE,
+				       .statement =
+					       "the bitfields were counted from the other end of each byte",
+				       ", as a compiler of the other byte order lays them out" },
+	[MEMBERS_EXCHANGED] = { "members-exchanged", from_opposite_place, false, PACKING_NONE, 0,
+				.statement = "it has changed places with its neighbour",
+				", as when two members are declared in the wrong order" },
 	[SWAPPED_TWICE] = { "swapped-twice", from_opposite_place, true, PACKING_NONE, 0,
 			    .statement = "the bytes were swapped twice",
 			    ", as a 64-bit word and as its parts: each part has the other's bytes, reversed" },
-	[HALVES_EXCHANGED] = { "halves-exchanged", from_opposite_place, false, PACKING_NONE, 0,
+	[HALVES_EXCHANGED] = { "halves-exchanged", from_other_half, false, PACKING_NONE, 0,
 			       .statement = "the halves of a 64-bit word were exchanged",
 			       ", as by a swap of the wrong width" },
 	[BYTES_AS_WORDS] = { "bytes-as-words", bytes_as_words, 0, PACKING_BYTES, 0,

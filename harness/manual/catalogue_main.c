@@ -44,7 +44,7 @@ int main(int argc, char **argv)
 		print_and_release(&text, &error);
 	}
 	if (error.status)
-		print_error(&error);
+		print_failure(&error);
 	for (size_t i = 0; i < page.build_count; i++) {
 		free(page.builds[i].name);
 		baseline_release(&page.builds[i].baseline);

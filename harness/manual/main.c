@@ -30,6 +30,6 @@ int main(int argc, char **argv)
 		fail(&error, EX_USAGE, "usage: write-manual DIRECTORY");
 	else if (write_all(argv[1], &error))
 		return EX_OK;
-	print_error(&error);
+	print_failure(&error);
 	return error.status;
 }

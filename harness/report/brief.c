@@ -12,8 +12,8 @@ enum {
 
 void brief_add_heading(struct buffer *out, int name_width)
 {
-	buffer_printf(out, "%-*s  cases  twin  %-*s  defect, or fields and cause\n", CLASS_WIDTH,
-		      "class", name_width, "first case");
+	buffer_printf(out, "%-*s  cases  real  twin  %-*s  defect, or fields and cause\n",
+		      CLASS_WIDTH, "class", name_width, "first case");
 }
 
 static const char *twins_of(const struct finding *finding)
@@ -60,10 +60,12 @@ static void add_status(struct buffer *out, const struct file_result *file)
 void brief_add_finding(struct buffer *out, const struct finding *finding, int name_width)
 {
 	const struct failure *first = &finding->failures[0];
+	AUTO_FREE char *indent = xasprintf("%*s", CLASS_WIDTH + 2, "");
 
-	buffer_printf(out, "%-*s  %5zu  %-4s  %-*s  ", CLASS_WIDTH,
+	buffer_printf(out, "%-*s  %5zu  %4zu  %-4s  %-*s  ", CLASS_WIDTH,
 		      finding->failure_class ? class_names[finding->failure_class] : "",
-		      finding->case_count, twins_of(finding), name_width, first->result->name);
+		      finding->case_count, finding->recording_count, twins_of(finding), name_width,
+		      first->result->name);
 	if (finding->defect || finding->uncatalogued)
 		phrase_defect(out, finding->defect);
 	if (finding->defect) {
@@ -81,4 +83,5 @@ void brief_add_finding(struct buffer *out, const struct finding *finding, int na
 		cause_add_statement(out, finding->cause);
 	}
 	buffer_add_char(out, '\n');
+	phrase_conditions(out, finding, indent);
 }

@@ -49,6 +49,8 @@ static char *details_of(const struct results *run, struct failure failure)
 	phrase_errors(&out, file);
 	if (file->failure_class)
 		buffer_printf(&out, "class: %s\n", class_names[file->failure_class]);
+	if (file->when)
+		buffer_printf(&out, "fails when: %s\n", file->when);
 	if (file->reason)
 		buffer_printf(&out, "baseline: %s\n", file->reason);
 	phrase_commands(&out, run, file);

@@ -62,6 +62,85 @@ static bool note_widespread_field(struct words *notes, const struct results *run
 	return widespread;
 }
 
+static bool is_left_out_alike(const struct miss *miss)
+{
+	return miss->got.shape == SHAPE_NOTHING && miss->dependence != ORDER_DEPENDENT &&
+	       !miss->difference && miss->change != CHANGE_SAME;
+}
+
+static bool is_seen_printed(const struct results *run, const char *field)
+{
+	for (size_t i = 0; i < run->case_count; i++)
+		for_each_order(order)
+			if (run->cases[i].files[order].compared &&
+			    focus_meets(&run->cases[i], span_of_string(field)) &&
+			    !file_miss(&run->cases[i].files[order], field) &&
+			    !file_has_miss_around(&run->cases[i].files[order], field))
+				return true;
+	return false;
+}
+
+/* A command is taken to print every field, unless it is told otherwise. */
+static bool note_undeclared(struct words *notes, const struct results *run)
+{
+	SCOPED(words) fields = { 0 };
+
+	for (size_t i = 0; !run->adapter && i < run->case_count; i++) {
+		for_each_order(order) {
+			const struct file_result *file = &run->cases[i].files[order];
+
+			for (size_t at = 0; at < file->miss_count; at++)
+				if (is_left_out_alike(&file->misses[at]))
+					words_add_once(&fields, file->misses[at].field);
+		}
+	}
+	for (size_t i = 0; i < fields.count; i++) {
+		if (is_seen_printed(run, fields.words[i]))
+			continue;
+		words_take(
+			notes,
+			xasprintf("it leaves out %s; if it is not meant to print every field, save "
+				  "what --list-shown prints, and give that as --shows @FILE",
+				  fields.words[i]));
+		return true;
+	}
+	return false;
+}
+
+static void note_refused_order(struct words *notes, const struct results *run,
+			       enum byte_order order)
+{
+	size_t refused = 0, others = 0, twins_read = 0;
+
+	for (size_t i = 0; i < run->case_count; i++) {
+		const struct file_result *file = &run->cases[i].files[order];
+
+		if (run->cases[i].damaged || !file->selected || file_is_excused_refusal(file))
+			continue;
+		refused += file->verdict == VERDICT_REFUSED && file->change != CHANGE_SAME;
+		others += file->verdict != VERDICT_REFUSED;
+		twins_read += run->cases[i].files[other_order(order)].compared != 0;
+	}
+	if (refused && !others && twins_read)
+		words_take(notes,
+			   xasprintf("it cleanly refused every %s.data; if it is not meant to read "
+				     "them, say so with --unsupported file.order=%s",
+				     order_name(order), order_name(order)));
+}
+
+static void note_refused_parts(struct words *notes, const struct results *run)
+{
+	struct buffer text = { 0 };
+
+	if (!run->refused_parts.count)
+		return;
+	buffer_printf(&text, "even the plainest %s.data fails, but is read without %s: ",
+		      order_name(run->refused_order),
+		      run->refused_parts.count > 1 ? "all of these" : "this part");
+	buffer_add_joined(&text, &run->refused_parts, ", ");
+	words_take(notes, buffer_detach(&text));
+}
+
 /* One is enough to show what --ignore must match. */
 static void note_unsteadiness(struct words *notes, const struct results *run)
 {
@@ -121,7 +200,10 @@ struct words notes_of(const struct results *run)
 	else if (!results_have_pass(run) && !all.failing)
 		words_add(&notes, NOTHING_PASSED);
 	note_unsteadiness(&notes, run);
-	if (!note_widespread_field(&notes, run, ORDER_LE))
+	note_refused_parts(&notes, run);
+	for_each_order(order)
+		note_refused_order(&notes, run, order);
+	if (!note_undeclared(&notes, run) && !note_widespread_field(&notes, run, ORDER_LE))
 		note_widespread_field(&notes, run, ORDER_BE);
 	if (all.later_files)
 		words_take(

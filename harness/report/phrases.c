@@ -7,6 +7,7 @@
 enum {
 	LOST_FIELDS_NAMED = 12,
 	OUTPUT_LINES_SHOWN = 3,
+	CONDITIONS_SHOWN = 4,
 };
 
 void phrase_run(struct buffer *out, const struct results *run)
@@ -160,6 +161,33 @@ void phrase_outputs(struct buffer *out, const struct results *run, const struct 
 			    (other ? "that build has" : "neither build has"));
 	add_lines(out, "other build", &failure->miss->expected_lines);
 	add_lines(out, "this build ", &failure->miss->got_lines);
+}
+
+void phrase_conditions(struct buffer *out, const struct finding *finding, const char *indent)
+{
+	SCOPED(words) conditions = { 0 };
+
+	for (size_t i = 0; i < finding->failure_count; i++)
+		if (failure_file(&finding->failures[i])->when)
+			words_add_once(&conditions, failure_file(&finding->failures[i])->when);
+	for (size_t i = 0; i < MIN(conditions.count, (size_t)CONDITIONS_SHOWN); i++)
+		buffer_printf(out, "%s%s when: %s\n", indent, i ? "   or" : "fails",
+			      conditions.words[i]);
+	if (conditions.count > CONDITIONS_SHOWN)
+		buffer_printf(out, "%s   or under %zu more conditions\n", indent,
+			      conditions.count - CONDITIONS_SHOWN);
+}
+
+void phrase_recordings(struct buffer *out, const struct results *run, const struct finding *finding,
+		       const char *indent)
+{
+	size_t all = 0;
+
+	for (size_t i = 0; i < run->case_count; i++)
+		all += is_recording(&run->cases[i]);
+	if (finding->recording_count)
+		buffer_printf(out, "%shits %zu of the %zu recording%s from real kernels\n", indent,
+			      finding->recording_count, all, plural(all));
 }
 
 void phrase_errors(struct buffer *out, const struct file_result *file)

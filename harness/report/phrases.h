@@ -43,4 +43,9 @@ void phrase_outputs(struct buffer *out, const struct results *run, const struct 
 /* The command that runs one case again, or all of them if `case_name` is NULL. */
 void phrase_rerun(struct buffer *out, const struct results *run, const char *case_name);
 
+/* These two add whole lines, or nothing. */
+void phrase_conditions(struct buffer *out, const struct finding *finding, const char *indent);
+void phrase_recordings(struct buffer *out, const struct results *run, const struct finding *finding,
+		       const char *indent);
+
 #endif

@@ -132,6 +132,8 @@ static void add_finding(const struct text_report *page, const struct finding *fi
 	phrase_errors(out, file);
 	if (finding->failure_class)
 		buffer_printf(out, "  class: %s\n", class_names[finding->failure_class]);
+	phrase_conditions(out, finding, "  ");
+	phrase_recordings(out, page->run, finding, "  ");
 	if (page->report->verbose && first->result->why)
 		buffer_printf(out, "  why: %s\n", first->result->why);
 	if (finding->cause && (!finding->defect || finding->cause->kind == CAUSE_MISTAKE))

@@ -94,6 +94,7 @@ void file_result_release(struct file_result *file)
 	words_release(&file->errors);
 	words_release(&file->unseen);
 	free(file->detail);
+	free(file->when);
 	free(file->cause);
 	free(file->defect);
 	free(file->reason);
@@ -156,6 +157,7 @@ void results_release(struct results *results)
 	results_forget_causes(results);
 	words_release(&results->stale);
 	words_release(&results->lost_fields);
+	words_release(&results->refused_parts);
 	free(results->notice);
 	free(results->tool);
 	free(results->cases);
@@ -268,6 +270,30 @@ const struct case_result *results_case(const struct results *results, const char
 		if (!strcmp(results->cases[i].name, name))
 			return &results->cases[i];
 	return NULL;
+}
+
+const struct test_case *case_of_result(const struct case_result *result,
+				       const struct test_case *cases, size_t count)
+{
+	if (result->position < count && !strcmp(cases[result->position].name, result->name))
+		return &cases[result->position];
+	for (size_t i = 0; i < count; i++)
+		if (!strcmp(cases[i].name, result->name))
+			return &cases[i];
+	return NULL;
+}
+
+bool focus_meets(const struct case_result *result, struct span path)
+{
+	for (size_t i = 0; i < result->focus.count; i++) {
+		const char *key = result->focus.words[i];
+		size_t length = strcspn(key, "*"), common = MIN(length, path.size);
+
+		if (!strncmp(key, (const char *)path.bytes, common) &&
+		    (length == path.size || key[common] == '*' || key[common] == '.'))
+			return true;
+	}
+	return false;
 }
 
 struct span case_area(const struct case_result *result)

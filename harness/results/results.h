@@ -175,7 +175,8 @@ struct file_result {
 	enum unshown unshown;
 	bool partly; /* it is not shown, although some of its focus was compared */
 	enum failure_class failure_class; /* of several misses, the one that matters most */
-	char *defect;	     /* as in a miss; of several misses, the first's if each has one */
+	char *defect; /* as in a miss; of several misses, the first's if each has one */
+	char *when;   /* the condition that parts this failure from the files that are read */
 	struct words errors; /* the last lines of standard error, if `detail` does not say it all */
 	struct words commands; /* of an adapter's failure: the tool's arguments in each run */
 	/* The fewest keys that cover the fields, declared or in focus, that were not compared. */
@@ -316,13 +317,16 @@ struct results {
 	uint64_t whole_digest;
 	struct rerun rerun;
 	struct stop stopped;
-	char *baseline;		   /* its path */
-	uint64_t baseline_digest;  /* of its content */
-	char *baseline_version;	   /* of the decoder, when it was written */
-	char *baseline_target;	   /* whose part of it was used, if it has none for this target */
-	bool baseline_is_older;	   /* than the last release that corrected verdicts */
-	struct words lost_fields;  /* that the baseline holds, and the decoder no longer shows */
-	struct words stale;	   /* a sentence for each of its cases that the suite lacks */
+	char *baseline;		  /* its path */
+	uint64_t baseline_digest; /* of its content */
+	char *baseline_version;	  /* of the decoder, when it was written */
+	char *baseline_target;	  /* whose part of it was used, if it has none for this target */
+	bool baseline_is_older;	  /* than the last release that corrected verdicts */
+	struct words lost_fields; /* that the baseline holds, and the decoder no longer shows */
+	struct words stale;	  /* a sentence for each of its cases that the suite lacks */
+	/* The parts of the plainest file for which it refuses that twin, even one at a time. */
+	struct words refused_parts;
+	enum byte_order refused_order;
 	struct case_result *cases; /* by position */
 	size_t case_count;
 	struct cause *causes;
@@ -378,6 +382,11 @@ void results_add_title(struct buffer *out, const struct results *results);
 const char *results_unit(const struct results *results);
 /* NULL if the run had no such case. */
 const struct case_result *results_case(const struct results *results, const char *name);
+/* The case that was run, if it is among these; else NULL. */
+const struct test_case *case_of_result(const struct case_result *result,
+				       const struct test_case *cases, size_t count);
+/* Whether the case's focus has the key with this path, or a field inside it. */
+bool focus_meets(const struct case_result *result, struct span path);
 /* The part of a case's name before the first slash. */
 struct span case_area(const struct case_result *result);
 

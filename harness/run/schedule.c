@@ -5,6 +5,7 @@
 
 #include "generators/base/interrupt.h"
 #include "generators/base/text.h"
+#include "harness/conditions/variant.h"
 #include "harness/diagnose/circumstances.h"
 #include "harness/diagnose/diagnose.h"
 #include "harness/judge/twins.h"
@@ -287,16 +288,13 @@ static void work_in_parallel(struct worker_pool *pool)
 static bool preflight(const struct worker_pool *pool, struct file_result *result, bool *runaway,
 		      struct error *error)
 {
-	SCOPED_BY(case_release) struct loaded_case plain = { .expect = EXPECT_VALUES };
-	struct value *file = listing_add(&plain.listing, "file");
+	SCOPED_BY(case_release) struct loaded_case plain = plain_case();
 	struct trial trial = { pool->schedule->judging, &plain, .spare_runs = SPARE_RUNS_AT_START };
 	enum byte_order native = pool->results->native;
 	bool ok;
 
 	trial.skips[other_order(native)] = true;
-	value_add_number(&plain.listing.arena, file, "listing", LISTING_VERSION);
-	value_add_number(&plain.listing.arena, file, "scaffold", 1);
-	ok = selection_add(&plain.focus, "sample.ip", error) && trial_run(&trial, error);
+	ok = trial_run(&trial, error);
 	*result = trial.files[native];
 	*runaway = ran_away(&trial);
 	return ok;

@@ -1,6 +1,7 @@
 /* Puts shards together again, and only ones that are sure to be parts of one run. */
 #include <stdlib.h>
 
+#include "harness/conditions/when.h"
 #include "harness/diagnose/defects.h"
 #include "harness/diagnose/diagnose.h"
 #include "harness/store/stored.h"
@@ -172,6 +173,15 @@ static void merge(const struct shard_set *set)
 	set->stored->runs[set->first] = merged;
 }
 
+/* What held in one shard may be contradicted by another's files. */
+static bool find_conditions_anew(struct results *whole, struct error *error)
+{
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+
+	return find_conditions(whole, cases, count, NULL, error);
+}
+
 static bool merge_set(struct stored *stored, size_t first, struct error *error)
 {
 	struct shard_set set = { stored, .first = first };
@@ -181,6 +191,7 @@ static bool merge_set(struct stored *stored, size_t first, struct error *error)
 		ok = add_shard(&set, (unsigned)set.count + 1, error);
 	if (ok)
 		merge(&set);
+	ok = ok && find_conditions_anew(&stored->runs[first], error);
 	free(set.members);
 	return ok;
 }

@@ -24,14 +24,18 @@ bool glob_list_matches(const char *globs, const char *name)
 	return matches;
 }
 
-/* Steps over `name` and a dot at the start of the path. Returns NULL if it starts otherwise. */
-static const char *path_after(const char *path, const char *name)
+const char *path_after(const char *path, const char *name)
 {
 	size_t length = name ? strlen(name) : 0;
 
 	if (!name || strncmp(path, name, length) != 0 || (path[length] && path[length] != '.'))
 		return NULL;
 	return path + length + (path[length] == '.');
+}
+
+bool content_test_is_of_order(const struct content_test *test)
+{
+	return !strcmp(test->path, order_path);
 }
 
 static bool is_known_path(const char *path)
@@ -48,7 +52,7 @@ static bool check_operand(const struct content_test *test, struct error *error)
 {
 	const struct key *key = key_find(test->path);
 
-	if (!strcmp(test->path, order_path))
+	if (content_test_is_of_order(test))
 		return (test->relation == '=' &&
 			find_name(NAMES("le", "be"), test->operand) >= 0) ||
 		       fail(error, EX_DATAERR, "%s is either =le or =be", order_path);
@@ -155,7 +159,7 @@ static void count_line(void *context, const struct value *line)
 
 static bool test_holds(const struct content_test *test, uint64_t lines, enum byte_order order)
 {
-	if (!strcmp(test->path, order_path))
+	if (content_test_is_of_order(test))
 		return !strcmp(test->operand, order_name(order)) != test->negated;
 	return (lines >= (test->relation == '#' ? test->number : 1)) != test->negated;
 }

@@ -16,6 +16,10 @@ struct content_test {
 	bool is_number, negated;
 };
 
+bool content_test_is_of_order(const struct content_test *test);
+/* Steps over `name` and a dot at the start of the path. Returns NULL if it starts otherwise. */
+const char *path_after(const char *path, const char *name);
+
 /* It holds if all of its tests do, so one that is all zero always holds. */
 struct condition {
 	const char *text;

@@ -5,11 +5,11 @@
 pages=(README.md corpus/README.md docs/*.md)
 PATH=$(dirname "$PERFCONFORM"):$PATH
 
-# Writes each block that starts with a perfconform command to DIRECTORY/LINE.sh or LINE.console.
+# Writes each block that starts with perfconform or gcc to DIRECTORY/LINE.sh or LINE.console.
 split_blocks() {
 	awk -v directory="$2" '
 		/^```/ { type = inside ? "" : substr($0, 4); inside = !inside; first = NR + 1; file = ""; next }
-		NR == first && type ~ /^(sh|console)$/ && /^(\$ )?(build\/)?perfconform / {
+		NR == first && type ~ /^(sh|console)$/ && /^(\$ )?((build\/)?perfconform|gcc) / {
 			file = sprintf("%s/%04d.%s", directory, NR, type)
 		}
 		file { print >file }' "$1"
@@ -32,10 +32,14 @@ for page in "${pages[@]}"; do
 	mapfile -t blocks < <(find "$work" -type f | sort)
 	ln -s "$ROOT/corpus" "$work/corpus"
 	ln -s "$BUILD" "$work/build"
+	ln -s "$ROOT/examples" "$work/examples"
 	for block in "${blocks[@]}"; do
 		line=$(basename "${block%.*}")
 		check "the example at $page:$((10#$line))"
-		if [[ $block == *.sh ]]; then
+		if grep -q s390x "$block" && [[ ! -d $BUILD/targets/s390x ]]; then
+			skip "nothing was built for s390x"
+			continue
+		elif [[ $block == *.sh ]]; then
 			run env -C "$work" bash -e "$block"
 			assert_status 0
 		else
@@ -51,7 +55,7 @@ text=$(cat "${pages[@]}")
 text=${text//$'\\\n'/}
 
 check "each option that a page gives to a command is in its help"
-for command in run gen dump convert list explain reduce report; do
+for command in run gen dump convert list corpus explain reduce report; do
 	help=$("$PERFCONFORM" "$command" --help)
 	while read -r option; do
 		assert_matches "$help" "^ +(-., )?$option( |\$)"

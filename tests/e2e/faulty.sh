@@ -12,6 +12,8 @@ no-swap             no-swap                  $all
 always-swap         needless-swap            $all
 swap-twice          swapped-twice            $all
 swap-as-words       halves-exchanged         $all
+bits-from-top       bitfields-from-other-end attr/walking-one attr/walking-zero
+members-in-wrong-order members-exchanged     feature/nrcpus
 swap-payload        bytes-as-words           $all
 swap-only           fields-not-moved         $walk branch/power-predicted
 move-twice          fields-moved-twice       $walk

@@ -90,11 +90,20 @@ if have_command s390x-linux-gnu-gcc; then
 	assert_contains "$stderr" '--sysroot would not be used'
 fi
 
-check "the example runs in Python for s390x"
+check "the manual's C example passes on s390x once its bug is mended"
+if has_target s390x; then
+	sed -E 's/memcpy\(&cpu.*should be: (.*) \*\//\1/' examples/cpus.c >"$SCRATCH/cpus.c"
+	gcc examples/cpus.c -o "$SCRATCH/cpus"
+	s390x-linux-gnu-gcc -static "$SCRATCH/cpus.c" -o "$SCRATCH/mended"
+	run "$PERFCONFORM" run --only sample/cpu --order le --against "$SCRATCH/cpus" -- "$SCRATCH/mended" {}
+	assert_passes_on_s390x
+fi
+
+check "the manual's example runs in Python for s390x"
 python=$(. scripts/lib.bash && cache_directory)/packages/bookworm-s390x-python3
 if [[ -d $python ]]; then
-	run "$PERFCONFORM" run "${one[@]}" --timeout 60 --shows sample.branches --sysroot "$python" -- \
-		examples/branches.py
+	command=$(grep -F 'run --sysroot "$python"' docs/big-endian-builds.md)
+	run env "python=$python" bash -c "${command/build\/perfconform run/$PERFCONFORM run --timeout 60}"
 	assert_passes_on_s390x
 else
 	skip "scripts/fetch-perf --packages python3 bookworm s390x was not run"

@@ -1,9 +1,13 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "tests/support/unit.h"
 
 #include "generators/base/suggest.h"
 #include "generators/base/text.h"
 #include "generators/format/bytes.h"
 #include "harness/cli/help.h"
+#include "harness/cli/terminal.h"
 
 struct common {
 	enum byte_order order;
@@ -253,6 +257,25 @@ TEST(each_command_has_an_example_and_distinct_options)
 	}
 }
 
+TEST(a_log_gets_a_line_of_progress_now_and_then)
+{
+	const char *path = scratch_file("log", "");
+	int saved = dup(STDERR_FILENO), log = open(path, O_WRONLY | O_CLOEXEC);
+	SCOPED(buffer) text = { 0 };
+
+	dup2(log, STDERR_FILENO);
+	for (int64_t second = 1; second <= 70; second++) {
+		AUTO_FREE char *line = xasprintf("%d s", (int)second);
+
+		progress_log(line, 1000 * second);
+	}
+	dup2(saved, STDERR_FILENO);
+	close(saved);
+	close(log);
+	text = file_contents(path);
+	assert_string_equal(buffer_string(&text), "perfconform: 31 s\nperfconform: 61 s\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -263,6 +286,7 @@ int main(void)
 		cmocka_unit_test(mistakes_are_named),
 		cmocka_unit_test(only_a_near_name_is_suggested),
 		cmocka_unit_test(text_wraps_at_its_indent),
+		cmocka_unit_test(a_log_gets_a_line_of_progress_now_and_then),
 		cmocka_unit_test(help_comes_from_the_tables),
 		cmocka_unit_test(each_command_has_an_example_and_distinct_options),
 	};

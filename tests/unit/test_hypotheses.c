@@ -25,9 +25,9 @@ struct sighting {
 #define NEW_TYPE "sample.branches.new_type"
 
 /* A number at the start of its line. */
-#define SIGHTING(name, field, order, bytes, size, shift, width)       \
-	static const struct sighting name = {                         \
-		field, order, bytes, { 0, size, shift, width, false } \
+#define SIGHTING(name, field, order, bytes, length, from, bits)                             \
+	static const struct sighting name = {                                               \
+		field, order, bytes, { .size = (length), .shift = (from), .width = (bits) } \
 	}
 
 SIGHTING(cycles_be, CYCLES, ORDER_BE, FLAGS_BE, 8, 44, 16);
@@ -61,13 +61,13 @@ static const struct example {
 	{ &new_type_le, 4, MISTAKE(BITS_REVERSED) },
 	{ &precise_ip, 2, MISTAKE(BITS_REVERSED) },
 	{ &pid, 0xb4a39281, MISTAKE(NO_SWAP) },
-	{ &pid, 0xc5d6e7f8, MISTAKE(HALVES_EXCHANGED) },
+	{ &pid, 0xc5d6e7f8, MISTAKE(HALVES_EXCHANGED) | MISTAKE(MEMBERS_EXCHANGED) },
 	{ &pid, 0xf8e7d6c5, MISTAKE(SWAPPED_TWICE) },
 	{ &pid, 0x8192, MISTAKE(READ_TOO_NARROW) },
 	{ &pid, 0x8192a3b4c5d6e7f8, MISTAKE(READ_TOO_WIDE) },
 	{ &pid, 0xa3b4, MISTAKE(TRUNCATED_TO_16) },
 	{ &pid, 0x8192a3b5, 0 },
-	{ &ip, 0xc5d6e7f88192a3b4, MISTAKE(HALVES_EXCHANGED) },
+	{ &ip, 0xc5d6e7f88192a3b4, MISTAKE(HALVES_EXCHANGED) | MISTAKE(MEMBERS_EXCHANGED) },
 	{ &ip, 0xc5d6e7f8, MISTAKE(TRUNCATED_TO_32) },
 	{ &ip, 0xffffffffc5d6e7f8, MISTAKE(SIGN_EXTENDED_FROM_32) },
 	{ &ip, 0x7fffffffffffffff, MISTAKE(CLAMPED) },

@@ -62,6 +62,7 @@ struct hunt {
 	struct expected_lines twin;
 	struct arena arena;
 	size_t verdicts;
+	bool only_core;
 };
 
 static const struct key *line_key_of(const struct key *field)
@@ -215,7 +216,7 @@ static void try_cases(struct hunt *hunt, enum expectation expect)
 		struct loaded_case loaded;
 		struct error error = { 0 };
 
-		if (strstr(cases[i].name, "/sweep-"))
+		if (strstr(cases[i].name, "/sweep-") || (hunt->only_core && !cases[i].core))
 			continue;
 		assert_ok(case_load(&cases[i], &loaded, &error), &error);
 		hunt->name = cases[i].name;
@@ -299,10 +300,32 @@ TEST(every_mutant_fails_some_case)
 	assert_int_equal(survivors, 0);
 }
 
+TEST(the_core_catches_every_dropped_or_exchanged_field)
+{
+	struct hunt hunt = { .fields = xcalloc(key_count(), sizeof(*hunt.fields)),
+			     .only_core = true };
+	size_t survivors;
+
+	for (size_t i = 0; i < key_count(); i++)
+		for (enum mutation mutation = DROPPED; mutation <= EXCHANGED; mutation++)
+			hunt.fields[i].alive[mutation] = mutants_of(key_at(i), mutation);
+	try_cases(&hunt, EXPECT_VALUES);
+	try_cases(&hunt, EXPECT_EITHER);
+	for (size_t i = 0; i < ARRAY_SIZE(exemptions); i++)
+		if (exemptions[i].mutation == DROPPED || exemptions[i].mutation == EXCHANGED)
+			exempt(&hunt, &exemptions[i]);
+	survivors = count_alive(&hunt);
+	print_survivors(&hunt);
+	arena_release(&hunt.arena);
+	free(hunt.fields);
+	assert_int_equal(survivors, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_mutant_fails_some_case),
+		cmocka_unit_test(the_core_catches_every_dropped_or_exchanged_field),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -128,7 +128,7 @@ int main(int argc, char **argv)
 
 	if (argc < 3) {
 		fail(&error, EX_USAGE, "usage: perf-agreement PERF SYSROOT|'' [RECORDING]...");
-		print_error(&error);
+		print_failure(&error);
 		return error.status;
 	}
 	choice = (struct decoder_choice){ .perf = argv[1], .sysroot = *argv[2] ? argv[2] : NULL };
@@ -137,6 +137,6 @@ int main(int argc, char **argv)
 	chosen_decoder_close(&chosen);
 	if (ok)
 		return EX_OK;
-	print_error(&error);
+	print_failure(&error);
 	return error.status;
 }

@@ -40,6 +40,31 @@ void always_swap(const struct record *record)
 	visit_numbers(record, record->line, load_and_swap);
 }
 
+/* A reader of single bits that starts each byte at the end where this machine's compiler stops. */
+static void load_bit_by_bit(const struct record *record, struct value *number)
+{
+	const struct place *place = &number->place;
+	uint64_t word = swap_bytes(load_native(record, place->offset, place->size), place->size);
+
+	if (!is_plain(number))
+		number->number = word >> (8 * place->size - place->shift - place->width) &
+				 low_bits(place->width);
+}
+
+void bits_from_top(const struct record *record)
+{
+	if (!record->foreign && value_has_kind(record->line, "attr"))
+		visit_numbers(record, record->line, load_bit_by_bit);
+}
+
+void members_in_wrong_order(const struct record *record)
+{
+	uint64_t online = value_number_of(record->line, "online");
+
+	set_member(record->line, "online", value_number_of(record->line, "available"));
+	set_member(record->line, "available", online);
+}
+
 /* A copy of the record, as perf has it before it repairs what is not a 64-bit word. */
 static struct record swapped_as_words(const struct record *record)
 {

@@ -12,6 +12,7 @@ function findingTitle(finding) {
 	const { twin, miss } = finding.failures[0];
 
 	if (finding.change === "fixed") return "listed in the baseline, but does not fail";
+	if (!finding.defect && twin.outcome.when) return `${twin.outcome.verdict}, fails when: ${twin.outcome.when}`;
 	return finding.defect?.name ?? finding.cause ?? (miss ? `${miss.field} is wrong` : twin.outcome.verdict);
 }
 

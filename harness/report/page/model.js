@@ -7,7 +7,7 @@
  * @typedef {Diagnosis & {field: string, place: string, expected: string, got: string, count: number,
  *   offset?: number, within?: string, bytes?: string, shift?: number, width?: number}} Miss
  * @typedef {Diagnosis & {fails: boolean, verdict: string, compared: number, detail?: string,
- *   unshown?: string, stderr?: string[], commands?: string[],
+ *   when?: string, unshown?: string, stderr?: string[], commands?: string[],
  *   change?: string, reason?: string, misses?: Miss[]}} Outcome
  * @typedef {{name: string, why?: string, damaged?: boolean,
  *   files: {le?: Outcome, be?: Outcome}}} Case
@@ -128,7 +128,7 @@ function wordsOf({ run, title }, twin, miss) {
 	const misses = miss ? [miss] : outcome.misses ?? [];
 	const words = searchedWords.get(miss ?? twin) ?? searchForm([
 		title, test.name, twin.area, `${order}.data`, ORDER_NAMES[order], STATE_NAMES[twin.state],
-		outcome.verdict, outcome.unshown, outcome.change, outcome.detail, outcome.reason,
+		outcome.verdict, outcome.unshown, outcome.change, outcome.detail, outcome.when, outcome.reason,
 		...misses.map(({ field }) => field),
 		...(misses.length ? misses : [outcome]).flatMap((part) =>
 			[part.dependence, part.class, part.defect, sentenceOf(run, part.cause)]),

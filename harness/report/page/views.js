@@ -133,7 +133,7 @@ function twinCard(subject, twin, finding) {
 		tag("h3", {}, `${order}.data `, twinBadge(twin), " ", tag("small", {},
 			counted(outcome.compared, ["twin", "build"].includes(subject.run.authority) ? "line" : "value"), " compared",
 			order === subject.run.native && `, native to ${subject.run.target}`)),
-		facts([["Detail", outcome.detail], ["Baseline", outcome.reason],
+		facts([["Detail", outcome.detail], ["Fails when", outcome.when], ["Baseline", outcome.reason],
 			[outcome.unshown ?? "", MEANINGS.get(outcome.unshown ?? "")]]),
 		outcome.stderr && tag("pre", {}, outcome.stderr.join("\n")),
 		...(outcome.commands ?? []).map((words) => commandBox(`${shellWord(subject.run.tool ?? "")} ${words}`)),

@@ -46,5 +46,5 @@ static void build_features(struct listing *listing, uint64_t round)
 void register_feature_patterns(struct registry *registry)
 {
 	for (unsigned round = 0; round < PATTERN_ROUNDS; round++)
-		add_sweep(registry, build_features, round, "feature/bit-patterns-%u", round);
+		add_case(registry, build_features, round, "feature/bit-patterns-%u", round);
 }

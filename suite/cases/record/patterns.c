@@ -134,7 +134,7 @@ static void build_domain(struct listing *listing, uint64_t version)
 void register_record_patterns(struct registry *registry)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(records); i++)
-		add_sweep(registry, build_record, i, "record/bit-patterns-%s", records[i].name);
+		add_case(registry, build_record, i, "record/bit-patterns-%s", records[i].name);
 	for (unsigned version = 15; version <= 17; version++)
 		add_case(registry, build_domain, version, "record/schedstat-domain-%u", version);
 }

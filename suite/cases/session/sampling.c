@@ -69,6 +69,26 @@ static void build_hot_code(struct listing *listing, uint64_t unused)
 	}
 }
 
+static const char *const mapped_fields[] = { "ip", "tid", "cpu", "time", "period", "addr" };
+
+static void build_mapped(struct listing *listing, uint64_t index)
+{
+	AUTO_FREE char *focus = xasprintf("sample.%s", mapped_fields[index]);
+
+	begin_case(
+		listing, focus,
+		"%s, in samples of a named task and its mapping, since some tools drop any other",
+		mapped_fields[index]);
+	set_text(add_event(listing, USUAL_SAMPLE | SAMPLE_ADDR), "name", "page-faults");
+	add_threads(listing);
+	for (unsigned round = 0; round < 2 * THREADS; round++) {
+		struct node sample = add_code_sample(listing, 0, round);
+
+		set(sample, "cpu", 1 + round);
+		set(sample, "addr", heap_address + UINT64_C(0x1008) * round);
+	}
+}
+
 static void build_branches(struct listing *listing, uint64_t unused)
 {
 	(void)unused;
@@ -162,6 +182,8 @@ static void build_memory(struct listing *listing, uint64_t unused)
 void register_session_sampling(struct registry *registry)
 {
 	add_case(registry, build_hot_code, 0, "session/hot-code");
+	for (size_t i = 0; i < ARRAY_SIZE(mapped_fields); i++)
+		add_case(registry, build_mapped, i, "session/mapped-%s", mapped_fields[i]);
 	add_case(registry, build_branches, 0, "session/branches");
 	add_case(registry, build_memory, 0, "session/memory");
 }

@@ -1,46 +1,20 @@
-/* Writes the committed cases as a corpus, in a directory that must not exist yet. */
+#include "suite/corpus/corpus.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <sha2.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "generators/base/interrupt.h"
 #include "generators/base/output.h"
 #include "generators/format/payload_layout.h"
 #include "generators/listing/print.h"
-#include "suite/case.h"
 #include "suite/history/since.h"
 
 enum {
 	MANIFEST_VERSION = 1
 };
-
-static bool make_parents(char *path, struct error *error)
-{
-	for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-		bool ok;
-
-		*slash = '\0';
-		ok = !mkdir(path, 0777) || errno == EEXIST ||
-		     fail_errno(error, EX_CANTCREAT, "cannot create %s", path);
-		*slash = '/';
-		if (!ok)
-			return false;
-	}
-	return true;
-}
-
-static bool write_in(const char *directory, const char *name, const struct buffer *contents,
-		     struct error *error)
-{
-	char *path = xasprintf("%s/%s", directory, name);
-	bool ok = write_file(path, span_of_buffer(contents), error);
-
-	free(path);
-	return ok;
-}
 
 static bool write_twin(const struct loaded_case *loaded, const char *directory,
 		       struct generation generation, struct error *error)
@@ -123,7 +97,8 @@ static bool write_twins(const struct loaded_case *loaded, unsigned edition, cons
 		ok = fail(
 			error, EX_SOFTWARE,
 			"the twins hold different values, so one expected.jsonl cannot serve both");
-	ok = ok && write_in(directory, "expected.jsonl", &expected[ORDER_LE], error);
+	ok = ok &&
+	     write_file_in(directory, "expected.jsonl", span_of_buffer(&expected[ORDER_LE]), error);
 	for_each_order(order)
 		buffer_release(&expected[order]);
 	return ok;
@@ -152,6 +127,8 @@ static void print_entry(struct buffer *manifest, const struct test_case *test_ca
 	value_add_string(&arena, entry, "since", buffer_string(&release));
 	value_add_string(&arena, entry, "level", level_names[loaded->level]);
 	value_add_number(&arena, entry, "edition", test_case->edition);
+	if (test_case->core)
+		value_add_number(&arena, entry, "core", 1)->is_boolean = true;
 	if (loaded->recorded)
 		value_add_copy(&arena, entry, "recorded", loaded->recorded);
 	print_line(manifest, entry);
@@ -159,23 +136,24 @@ static void print_entry(struct buffer *manifest, const struct test_case *test_ca
 	arena_release(&arena);
 }
 
-static bool write_case(const struct test_case *test_case, struct buffer *manifest,
+static bool write_case(const char *root, const struct test_case *test_case, struct buffer *manifest,
 		       struct error *error)
 {
-	char *parents = xasprintf("%s/", test_case->name);
-	struct loaded_case loaded;
+	AUTO_FREE char *area =
+		xasprintf("%s/%.*s", root, (int)strcspn(test_case->name, "/"), test_case->name);
+	AUTO_FREE char *directory = xasprintf("%s/%s", root, test_case->name);
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	unsigned since;
-	bool ok = case_load(test_case, &loaded, error) && case_since(&loaded, &since, error);
 
-	if (ok && !(make_parents(parents, error) &&
-		    write_twins(&loaded, test_case->edition, test_case->name, error) &&
-		    case_write_companions(&loaded, test_case->name, error)))
-		ok = fail_within(error, "case %s", test_case->name);
-	if (ok)
-		print_entry(manifest, test_case, &loaded, since);
-	case_release(&loaded);
-	free(parents);
-	return ok;
+	if (!case_load(test_case, &loaded, error) || !case_since(&loaded, &since, error))
+		return false;
+	if ((access(area, F_OK) && !create_directory(area, error)) ||
+	    !create_directory(directory, error) ||
+	    !write_twins(&loaded, test_case->edition, directory, error) ||
+	    !case_write_companions(&loaded, directory, error))
+		return fail_within(error, "case %s", test_case->name);
+	print_entry(manifest, test_case, &loaded, since);
+	return check_interrupt(error);
 }
 
 static int is_visible(const struct dirent *entry)
@@ -183,8 +161,8 @@ static int is_visible(const struct dirent *entry)
 	return entry->d_name[0] != '.';
 }
 
-/* Adds a line for the file, or for each one below the directory. `path` starts with "./". */
-static bool add_sums(struct buffer *sums, const char *path, struct error *error)
+/* Adds a line for the file, or for each one below the directory. */
+static bool add_sums(struct buffer *sums, const char *root, const char *path, struct error *error)
 {
 	char digest[SHA256_DIGEST_STRING_LENGTH];
 	struct dirent **entries;
@@ -194,13 +172,13 @@ static bool add_sums(struct buffer *sums, const char *path, struct error *error)
 	if (count < 0) {
 		if (errno != ENOTDIR || !SHA256File(path, digest))
 			return fail_errno(error, EX_IOERR, "cannot read %s", path);
-		buffer_printf(sums, "%s  %s\n", digest, path + strlen("./"));
+		buffer_printf(sums, "%s  %s\n", digest, path + strlen(root) + 1);
 		return true;
 	}
 	for (int i = 0; i < count; i++) {
 		char *child = xasprintf("%s/%s", path, entries[i]->d_name);
 
-		ok = ok && add_sums(sums, child, error);
+		ok = ok && add_sums(sums, root, child, error);
 		free(child);
 		free(entries[i]);
 	}
@@ -208,37 +186,21 @@ static bool add_sums(struct buffer *sums, const char *path, struct error *error)
 	return ok;
 }
 
-/* In the current directory. */
-static bool write_corpus(struct error *error)
+bool corpus_write(const char *directory, const struct test_case *cases, size_t count,
+		  const char *version, struct error *error)
 {
-	struct buffer manifest = { 0 }, sums = { 0 };
-	size_t count;
-	const struct test_case *cases = suite_cases(&count);
-	bool ok = true;
+	SCOPED(buffer) manifest = { 0 }, sums = { 0 };
 
-	buffer_printf(&manifest, "{\"kind\":\"manifest\",\"manifest\":%d,\"listing\":%d}\n",
-		      MANIFEST_VERSION, LISTING_VERSION);
-	for (size_t i = 0; ok && i < count; i++)
-		ok = !cases[i].committed || write_case(&cases[i], &manifest, error);
-	ok = ok && write_in(".", "MANIFEST.jsonl", &manifest, error) &&
-	     add_sums(&sums, ".", error) && write_in(".", "SHA256SUMS", &sums, error);
-	buffer_release(&manifest);
-	buffer_release(&sums);
-	return ok;
-}
-
-int main(int argc, char **argv)
-{
-	struct error error = { 0 };
-
-	if (argc != 2 || argv[1][0] == '-') {
-		fputs("usage: write-corpus NEW-DIRECTORY\n", stderr);
-		return EX_USAGE;
-	}
-	if (mkdir(argv[1], 0777) || chdir(argv[1]))
-		fail_errno(&error, EX_CANTCREAT, "cannot create %s", argv[1]);
-	else if (write_corpus(&error))
-		return 0;
-	fprintf(stderr, "write-corpus: %s\n", error.message);
-	return error.status;
+	if (!create_directory(directory, error))
+		return false;
+	buffer_printf(
+		&manifest,
+		"{\"kind\":\"manifest\",\"manifest\":%d,\"listing\":%d,\"version\":\"%s\",\"edition\":%d}\n",
+		MANIFEST_VERSION, LISTING_VERSION, version, EDITION_LATEST);
+	for (size_t i = 0; i < count; i++)
+		if (cases[i].committed && !write_case(directory, &cases[i], &manifest, error))
+			return false;
+	return write_file_in(directory, "MANIFEST.jsonl", span_of_buffer(&manifest), error) &&
+	       add_sums(&sums, directory, directory, error) &&
+	       write_file_in(directory, "SHA256SUMS", span_of_buffer(&sums), error);
 }
