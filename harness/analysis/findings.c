@@ -287,6 +287,7 @@ static int compare_findings(const void *left, const void *right)
 	return COMPARE(rank_of(a), rank_of(b))			       ?:
 		       COMPARE(b->recording_count, a->recording_count) ?:
 		       COMPARE(b->file_count, a->file_count)	       ?:
+		       COMPARE(a->failure_class, b->failure_class)     ?:
 		       compare_failures(a->failures, b->failures);
 }
 

@@ -91,6 +91,24 @@ static void print_shows(struct buffer *out, struct arena *arena, const struct ba
 		print_shows(out, arena, part, child);
 }
 
+/* A wildcard would also cover the keys that the edition in progress has yet to add. */
+static void print_later_shows(struct buffer *out, struct arena *arena,
+			      const struct baseline_part *part)
+{
+	for_each_key(kind, key_root()) {
+		struct value *line = value_add(arena, NULL, NULL, VALUE_OBJECT), *fields;
+
+		value_add_string(arena, line, "shows", kind->path);
+		fields = value_add(arena, line, "fields", VALUE_ARRAY);
+		for_each_selected(field, &part->shows)
+			if (field->edition > part->edition && path_covers(kind->path, field->path))
+				value_add_string(arena, fields, NULL,
+						 field->path + strlen(kind->path) + 1);
+		if (value_first(fields))
+			print_line(out, line);
+	}
+}
+
 static void print_part(struct buffer *out, struct arena *arena, const struct baseline_part *part)
 {
 	struct value *line = value_add(arena, NULL, NULL, VALUE_OBJECT);
@@ -105,9 +123,7 @@ static void print_part(struct buffer *out, struct arena *arena, const struct bas
 	selection_keep_edition(&released, part->edition);
 	up_to_edition.shows = released;
 	print_shows(out, arena, &up_to_edition, key_root());
-	for_each_field(field)
-		if (field->edition > part->edition && selection_of(&part->shows, field))
-			buffer_printf(out, "{\"shows\":\"%s\"}\n", field->path);
+	print_later_shows(out, arena, part);
 	for (size_t i = 0; i < part->ranges.count; i++)
 		print_line(out, range_line(arena, &part->ranges.list[i]));
 	for (size_t i = 0; i < part->entry_count; i++) {

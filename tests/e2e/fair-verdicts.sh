@@ -49,7 +49,7 @@ judge --only 'counters/4x2' --only 'branch/*' --baseline short --update-baseline
 assert_status 0
 assert_contains "$(<short)" '"detail":"exit status 65: no idea what this is"'
 assert_contains "$(<short)" '{"pass":"branch/*"}'
-assert test "$(wc -l <short)" -le 9
+assert test "$(grep -vc '"shows"' short)" -le 7
 
 check "shards compare their baselines by content"
 judge "${FEW[@]}" --shard 1/2 --baseline known -- ./right && mv report.json 1.json

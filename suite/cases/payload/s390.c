@@ -217,5 +217,5 @@ void register_payload_s390(struct registry *registry)
 	add_case(registry, build_sampling_flags, 0, "payload/s390-sampling-flags");
 	add_case(registry, build_counter_sets, 0, "payload/s390-counter-sets");
 	add_case(registry, build_pai, 0, "payload/s390-pai");
-	add_sweep(registry, build_counter_patterns, 0, "payload/bit-patterns-s390-counters");
+	add_case(registry, build_counter_patterns, 0, "payload/bit-patterns-s390-counters");
 }

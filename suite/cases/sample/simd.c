@@ -117,5 +117,5 @@ void register_sample_simd(struct registry *registry)
 {
 	add_case(registry, build_members, 0, "attr/simd-members");
 	add_case(registry, build_registers, 0, "sample/regs-simd");
-	add_sweep(registry, build_extremes, 0, "damaged/extreme-simd");
+	add_case(registry, build_extremes, 0, "damaged/extreme-simd");
 }
