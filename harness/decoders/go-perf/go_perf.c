@@ -18,7 +18,9 @@ enum {
 	kind ".time," kind ".stream_id," kind ".sample_id.cpu," THREAD(kind) IDS(kind)
 
 static const char *const shown_fields[] = {
-	"attr.sample_*,attr.read_format,attr.disabled,attr.inherit*,attr.pinned,attr.exclu*,"
+	"attr.sample_period,attr.sample_type,attr.sample_id_all,attr.sample_regs_*,"
+	"attr.sample_stack_user,attr.sample_max_stack,"
+	"attr.read_format,attr.disabled,attr.inherit*,attr.pinned,attr.exclu*,"
 	"attr.mmap*,attr.comm*,attr.freq,attr.enable_on_exec,attr.task,attr.watermark,"
 	"attr.precise_ip,attr.use_clockid,attr.context_switch,attr.write_backward,attr.namespaces,"
 	"attr.ksymbol,attr.aux_output,attr.cgroup,attr.text_poke,attr.build_id,attr.remove_on_exec,"

@@ -8,7 +8,9 @@ static const char driver[] = "perfconform-linux-perf-data";
 
 /* The crate reads past branch stacks, read values, weights and data_src, and keeps none. */
 static const char shown_fields[] =
-	"attr.type,attr.config?,attr.sample_*,attr.read_format,attr.disabled,attr.inherit*,"
+	"attr.sample_period,attr.sample_type,attr.sample_id_all,attr.sample_regs_*,"
+	"attr.sample_stack_user,attr.sample_max_stack,"
+	"attr.type,attr.config?,attr.read_format,attr.disabled,attr.inherit*,"
 	"attr.pinned,attr.exclu*,attr.mmap*,attr.comm*,attr.freq,attr.enable_on_exec,attr.task,"
 	"attr.watermark,attr.precise_ip,attr.use_clockid,attr.context_switch,attr.write_backward,"
 	"attr.namespaces,attr.ksymbol,attr.bpf_event,attr.aux_output,attr.cgroup,attr.text_poke,"
