@@ -71,7 +71,10 @@ static void excuse_clean_refusal(struct trial *trial, enum byte_order order,
 {
 	const struct judging *judging = trial->judging;
 	struct file_result *file = &trial->files[order];
-	unsigned known = judging->decoder->release;
+	/* A decoder that reads one twin rightly knows its format, whatever it claims. */
+	unsigned known = trial->files[other_order(order)].verdict == VERDICT_PASS ?
+				 0 :
+				 judging->decoder->release;
 	size_t fitting = 0;
 
 	while (fitting < judging->unsupported_count && !declared[fitting].holds[order])

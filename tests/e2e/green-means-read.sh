@@ -92,6 +92,11 @@ check "a file that is not shown names each field of the focus that was not"
 judge --only branch/walking-one --shows '!sample.branches.priv,!sample.branches.spec' --verbose --decoder reference
 assert_contains "$stdout" 'does not show sample.branches.spec, sample.branches.priv, which'
 
+check "--linux does not excuse the refusal of a twin whose other is read rightly"
+decoder little "$IS_BE && exit 65; dump"
+judge "${PREDICTED[@]}" --linux 3.0 -- ./little
+assert_equal "$status $(verdicts)" '1 pass refused'
+
 check "a refusal of one twin is of byte order, even if the other is misread for another reason"
 decoder two-faults "$IS_BE && exit 65; dump | sed 's/\"ip\":\"0x/&1/'"
 judge "${PREDICTED[@]}" -- ./two-faults

@@ -162,10 +162,12 @@ sed -i 's/^show/*inject*) printf 2ELIFREP ;;\n&/' "$SCRATCH/a perf"
 script "$predicted" 'head -c 8 "$1"' --perf "$SCRATCH/a perf" --target s390x
 assert_equal "$(jq -r '.runs[0].cases[0].files.le.verdict' "$SCRATCH/report.json")" wrong
 
-check "--linux excuses a refusal, and then nothing passes"
+check "--linux excuses a refusal of both twins, and a lone twin does not pass"
 script counters/4x2 'exit 1' --linux 6.1
 assert_equal "$(verdicts)" 'unsupported unsupported'
 script counters/4x2 "! $is_foreign && \"\$0\" \"\$1\"" --linux 6.1
+assert_matches "$(verdicts)" '^(pass refused|refused pass)$'
+script counters/4x2 "! $is_foreign && \"\$0\" \"\$1\"" --unsupported sample
 assert_matches "$(verdicts)" '^(unproven unsupported|unsupported unproven)$'
 
 check "binary output and a written file are compared to the last byte"

@@ -118,5 +118,5 @@ void register_damaged_extremes(struct registry *registry)
 	add_case(registry, build_records, 0, "damaged/extreme-records");
 	add_sweep(registry, build_stack_size, 0, "damaged/extreme-stack-size");
 	for (unsigned round = 0; round < PATTERN_ROUNDS; round++)
-		add_case(registry, build_header, round, "damaged/extreme-header-%u", round);
+		add_sweep(registry, build_header, round, "damaged/extreme-header-%u", round);
 }
