@@ -113,20 +113,27 @@ static bool try_fields(struct proof_search *search, const size_t *fields, size_t
 	return true;
 }
 
-/* Samples come first and apart: most tools show them, and other values in them are harmless. */
+/* Samples come first, since most tools show them, and attrs last, since they may spoil the file. */
+static int turn_of(const struct key *field)
+{
+	if (key_line(field) == key_find("sample"))
+		return 0;
+	return strstr(field->path, "attr.") ? 2 : 1;
+}
+
 static bool prove_any(struct proof_search *search, const size_t *fields, size_t count,
 		      enum proof *best, struct error *error)
 {
 	bool ok = true;
 
 	search->repeats = true;
-	for (int of_samples = 1; ok && of_samples >= 0; of_samples--) {
+	for (int turn = 0; ok && turn <= 2; turn++) {
 		AUTO_FREE size_t *list = NULL;
 		size_t listed = 0;
 
 		for (size_t i = 0; i < count; i++)
 			if (field_is_alterable(key_at(fields[i])) &&
-			    (key_line(key_at(fields[i])) == key_find("sample")) == of_samples)
+			    turn_of(key_at(fields[i])) == turn)
 				APPEND(list, listed) = fields[i];
 		ok = try_fields(search, list, listed, best, error);
 	}

@@ -94,7 +94,7 @@ assert_status 1
 judge --linux six -- ./right
 assert_status 64
 
-check "each failure has its class, and the text leads with byte order"
+check "each failure has its class, and the text leads with the one of more files"
 decoder zero-ip "dump | sed 's/\"ip\":\"0x[0-9a-f]*\"/\"ip\":0/'"
 judge --only branch/power-predicted --decoder faulty:swap-only
 assert_equal "$(reported '.cases[].files[].class // empty')" byte-order
@@ -110,7 +110,7 @@ judge --only container/word-32-mem-topology --order be -- ./refuses-32
 assert_equal "$(reported '.cases[].files[].class')" byte-order
 decoder two-faults "./zero-ip \"\$file\" | if [[ \$(head -c1 \"\$file\") == 2 ]]; then sed 's/\"time\":\"0x/&1/'; else cat; fi"
 judge --only branch/abort -- ./two-faults
-assert_equal "$(sed -n 's/^  class: //p' <<<"$stdout" | uniq | xargs)" "byte-order both-orders"
+assert_equal "$(sed -n 's/^  class: //p' <<<"$stdout" | uniq | xargs)" "both-orders byte-order"
 assert_contains "$stdout" "failing files: 1 byte-order, 1 both-orders"
 
 check "--level real leaves out the theoretical cases, and --edition the later ones"
