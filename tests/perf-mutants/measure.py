@@ -20,7 +20,7 @@ from typing import NamedTuple
 from scratch import HERE, make_scratch_tree
 from sites import Site
 from survivors import MISSED, HARMLESS, UNREAL, Reason, read_survivors
-from trials import Mutant, Suite, Unmutated, candidates_for
+from trials import NATIVE, Mutant, Suite, Unmutated, candidates_for
 
 BUILD_PERF = HERE.parent.parent / "scripts/build-perf"
 # Without one of these, perf shows less than Debian's does, and more mutants survive.
@@ -87,6 +87,17 @@ def measure(suite: Suite, sites: dict[int, Site], names: list[str]) -> list[Resu
         return list(pool.map(lambda one: try_mutant(suite, one, sites[one.site], cases), mutants))
 
 
+def measure_each_kind(suite: Suite, sites: dict[int, Site], names: list[str]) -> list[Result]:
+    """A payload is converted in either twin, and perf gets further in the native one."""
+    of_payloads = {number: site for number, site in sites.items() if site.is_of_payload()}
+    others = {number: site for number, site in sites.items() if number not in of_payloads}
+    results = measure(suite, others, names) if others else []
+    if of_payloads:
+        results += measure(suite._replace(order=NATIVE), of_payloads,
+                           [name for name in names if name.startswith("payload/")])
+    return results
+
+
 def print_score(results: list[Result], listed: Listed) -> None:
     """A survivor that is not listed counts as missed."""
     print(f"{'':8}{'mutants':>8}{HARMLESS:>11}{UNREAL:>8}{MISSED:>8}{'caught':>8}   score")
@@ -142,7 +153,7 @@ def main() -> int:
     if not chosen:
         raise ValueError(f"no site matches '{options.sites}'")
     suite = Suite(str(options.build.resolve() / "perfconform"), perf)
-    results = measure(suite, chosen, suite.cases([options.cases]))
+    results = measure_each_kind(suite, chosen, suite.cases([options.cases]))
     (directory / "results.tmp").write_text("".join(f"{each.describe()}\n" for each in results))
     (directory / "results.tmp").replace(directory / "results.txt")
     unexpected = differences(results, listed) + missed_by_matrix(suite, chosen, listed)

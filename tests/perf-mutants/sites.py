@@ -14,9 +14,13 @@ from typing import Iterator, NamedTuple
 CONVERSIONS = re.compile(
     r"bswap_(16|32|64|##\w+)|revbyte|bitfield_swap|tep_read_number(_field)?|tep_set_file_bigendian"
 )
+# These convert what is big-endian in any file. They are sites in the code for payloads of s390 and
+# POWER, some of which is in perf script.
+PAYLOAD_CONVERSIONS = re.compile(r"be(16|32|64)(toh|_to_cpu)")
+PAYLOAD_FILES = re.compile(r"util/(s390-|powerpc-)|builtin-script\.c")
 # A call of one of these is a site too, if its definition leads to a conversion.
 HELPERS = re.compile(r"\w*swap\w*|do_read_u(32|64)|perf_header__getbuffer64|read[48]")
-# These convert ELF files, JIT dumps and hardware traces, whose order is not the recording's, or
+# These convert ELF files, JIT dumps and the traces of x86, whose order is not the recording's, or
 # are perf's own tests and its module for Python.
 LEFT_OUT = re.compile(r"util/(symbol|jitdump|intel-bts|intel-pt-decoder/|python\.c)|tests/")
 
@@ -35,6 +39,9 @@ class Site(NamedTuple):
     path: str
     line: int
     faults: tuple[str, ...]
+
+    def is_of_payload(self) -> bool:
+        return bool(PAYLOAD_CONVERSIONS.match(self.name.partition(":")[2]))
 
 
 class Definition(NamedTuple):
@@ -102,7 +109,8 @@ def converting_helpers(sources: list[Source]) -> set[str]:
 def calls(source: Source, helpers: set[str]) -> Iterator[Candidate]:
     for match in CALL.finditer(source.code):
         callee, start = match[1], match.start()
-        converts = CONVERSIONS.fullmatch(callee)
+        converts = CONVERSIONS.fullmatch(callee) or (
+            PAYLOAD_FILES.match(source.path) and PAYLOAD_CONVERSIONS.fullmatch(callee))
         if not (converts or callee in helpers):
             continue
         owner = source.owner(start)
@@ -150,7 +158,8 @@ def instrument(texts: dict[str, str]) -> tuple[list[Site], dict[str, str]]:
     sources = [
         Source(path, text)
         for path, text in sorted(texts.items())
-        if re.search("swap|tep_read_number|bigendian", text) and not LEFT_OUT.match(path)
+        if (re.search("swap|tep_read_number|bigendian", text) and not LEFT_OUT.match(path))
+        or PAYLOAD_FILES.match(path)
     ]
     helpers = converting_helpers(sources)
     sites: list[Site] = []

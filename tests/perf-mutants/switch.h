@@ -30,6 +30,17 @@ mutant_word mutant_field(mutant_word moved, mutant_word word, int from, int widt
 #define mutant_bswap_16(value) ((unsigned short)mutant_swap(value, 2))
 #define mutant_bswap_32(value) ((unsigned)mutant_swap(value, 4))
 #define mutant_bswap_64(value) mutant_swap(value, 8)
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define MUTANT_FROM_BIG(value, size) mutant_swap(value, size)
+#else
+#define MUTANT_FROM_BIG(value, size) mutant_number(value, size, 0)
+#endif
+#define mutant_be16toh(value) ((unsigned short)MUTANT_FROM_BIG(value, 2))
+#define mutant_be32toh(value) ((unsigned)MUTANT_FROM_BIG(value, 4))
+#define mutant_be64toh(value) ((unsigned long)MUTANT_FROM_BIG(value, 8))
+#define mutant_be16_to_cpu mutant_be16toh
+#define mutant_be32_to_cpu mutant_be32toh
+#define mutant_be64_to_cpu mutant_be64toh
 #define mutant_revbyte(byte) mutant_choose(revbyte(byte), byte, revbyte(byte) & 0xf)
 #define mutant_bitfield_swap(word, from, width) \
 	mutant_field(bitfield_swap(word, from, width), word, from, width)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 MATRIX = Path(__file__).resolve().parent.parent.parent / "scripts/matrix"
 FAILURES = ("wrong", "refused", "crash", "timeout", "garbled")
-FOREIGN = "be" if sys.byteorder == "little" else "le"
+NATIVE, FOREIGN = ("le", "be") if sys.byteorder == "little" else ("be", "le")
 # A run starts by probing perf, which costs as much as a few cases do.
 FIRST_BATCH, BATCH_GROWTH = 3, 4
 
@@ -40,10 +40,10 @@ class Unmutated(NamedTuple):
     notes: frozenset[str]  # The lines of the log that switch.c describes.
 
 
-def outcomes_in(report: str) -> dict[str, Outcome]:
+def outcomes_in(report: str, order: str) -> dict[str, Outcome]:
     outcomes = {}
     for case in json.loads(report)["runs"][0]["cases"]:
-        file = case["files"][FOREIGN]
+        file = case["files"][order]
         misses = tuple((miss["field"], miss["digest"]) for miss in file.get("misses", []))
         outcomes[case["name"]] = Outcome(file["verdict"], misses)
     return outcomes
@@ -52,6 +52,7 @@ def outcomes_in(report: str) -> dict[str, Outcome]:
 class Suite(NamedTuple):
     program: str
     perf: str
+    order: str = FOREIGN  # The twin that is tried.
 
     def cases(self, globs: list[str]) -> list[str]:
         """The sweeps are slow, and have the same shapes as other cases."""
@@ -60,14 +61,14 @@ class Suite(NamedTuple):
         return [case for case in listed.stdout.split() if "/sweep-" not in case]
 
     def run(self, cases: list[str], setting: str | None = None) -> dict[str, Outcome]:
-        command = [self.program, "run", "--perf", self.perf, "--order", FOREIGN, "--jobs", "1",
+        command = [self.program, "run", "--perf", self.perf, "--order", self.order, "--jobs", "1",
                    "--timeout", "120", "--format", "json"]
         command += ["--env", setting] if setting else []
         command += [word for case in cases for word in ("--only", case)]
         ended = subprocess.run(command, capture_output=True, text=True, check=False)
         if ended.returncode not in (0, 1):
             raise ChildProcessError(f"the run of {cases[0]} failed: {ended.stderr.strip()}")
-        return outcomes_in(ended.stdout)
+        return outcomes_in(ended.stdout, self.order)
 
     def run_matrix_row(self, row: str, mutant: Mutant | None = None) -> dict[str, Outcome]:
         """The row's baseline is of another perf, so only its results are used."""
@@ -81,7 +82,7 @@ class Suite(NamedTuple):
                                    env={**os.environ, "BUILD": str(build)}, check=False)
         if ended.returncode not in (0, 1):
             raise ChildProcessError(f"the run of {row} failed: {ended.stderr.strip()}")
-        return outcomes_in((build / "matrix/partial" / f"{row}.json").read_text())
+        return outcomes_in((build / "matrix/partial" / f"{row}.json").read_text(), self.order)
 
     def matrix_row_catches(self, row: str, mutant: Mutant) -> bool:
         before = self.run_matrix_row(row)

@@ -7,6 +7,7 @@
 
 #include "generators/format/payload_layout.h"
 #include "harness/decoders/perf/abilities.h"
+#include "harness/decoders/perf/routes.h"
 
 /* payload_text.c: what the dump prints. Each adds to a line, and passes over any other text. */
 
@@ -27,7 +28,8 @@ bool parse_dispatch_reasons(struct span *text, struct arena *arena, struct value
 /* All zero but `type` is empty. */
 struct trace_samples {
 	enum trace_type type;
-	bool complete; /* each entry must have its sample, as it does in a case */
+	bool complete; /* they are all here, and the trace is whole, as in a case */
+	uint64_t due_until; /* an entry before this time must then have its sample */
 
 	struct trace_queue *queues;
 	size_t queue_count, count;
@@ -53,6 +55,6 @@ void trace_samples_release(struct trace_samples *samples);
 const struct payload_layout *dumped_trace_layout(uint64_t type);
 /* Gives the task each "auxtrace" line, with the values of its trace. */
 bool run_trace(const struct session *session, const struct abilities *abilities, unsigned routes,
-	       enum trace_type type);
+	       const struct script_findings *findings);
 
 #endif

@@ -175,7 +175,7 @@ bool run_script(const struct session *session, const struct abilities *abilities
 	if (ok && findings.compressed)
 		withdraw_records(session->task);
 	if (ok && findings.trace_type && !findings.compressed && perf_finished(session))
-		ok = run_trace(session, abilities, routes, findings.trace_type);
+		ok = run_trace(session, abilities, routes, &findings);
 	if (ok && findings.stats && perf_finished(session))
 		ok = read_dump(session, "report -D --stdio" CONFINED INPUT, NULL,
 			       (struct script_setup){ .attrs = attrs, .stats = true }, &findings);

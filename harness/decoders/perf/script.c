@@ -209,6 +209,13 @@ static void begin_sample(struct script_reader *script, struct span stamp, struct
 			       sample->dumped.line);
 }
 
+static void note_time(struct script_findings *findings, uint64_t time)
+{
+	if (time && (!findings->first_time || time < findings->first_time))
+		findings->first_time = time;
+	findings->last_time = MAX(findings->last_time, time);
+}
+
 static void end_record(struct script_reader *script)
 {
 	struct span stamp = span_of_buffer(&script->stamp), text = span_of_buffer(&script->text);
@@ -235,6 +242,7 @@ static void end_record(struct script_reader *script)
 	}
 	if (script->setup.hex)
 		add_hex_fields(span_of_buffer(&script->bytes), text, &script->arena, line);
+	note_time(&script->findings, value_number_of(value_member(line, "sample_id"), "time"));
 	if (script->type == RECORD_AUXTRACE_INFO && script->setup.leaves_traces &&
 	    dumped_trace_layout(value_number_of(line, "type")))
 		script->findings.trace_type = (uint32_t)value_number_of(line, "type");

@@ -2,6 +2,7 @@
  * perf makes a sample of each entry of a trace, in the order of the entries of its cpu. Each is
  * kept as the values of an entry that it tells.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "harness/decoders/perf/payloads.h"
@@ -17,6 +18,7 @@ enum {
 	LEVEL_PARTITION = 1,
 	LEVEL_GUEST = 2,
 	HOST_ASN = 0xffff,
+	CLOCK_TICKS_IN_A_MICROSECOND = 4096,
 	SPE_ADDRESS_BITS = 56,
 };
 
@@ -148,39 +150,49 @@ bool trace_samples_take(void *context, struct span text)
 	return true;
 }
 
-/* perf reckons it in doubles. */
-static bool has_time_of_timebase(const struct trace_queue *queue, const struct value *sample)
+/* In nanoseconds, by perf's own reading of the log's clock. */
+static double time_of_timebase(const struct trace_queue *queue, const struct value *sample)
 {
-	double ticks = (double)(value_number_of(sample, "timebase") - queue->boot_tb);
-	double error =
-		ticks / (double)queue->tb_freq * 1e9 - (double)value_number_of(sample, "time");
-
-	return !queue->tb_freq || (error < 1e3 && error > -1e3);
+	return (double)(value_number_of(sample, "timebase") - queue->boot_tb) /
+	       (double)queue->tb_freq * 1e9;
 }
 
-/*
- * `key` is what a missing sample is laid to. In a recording that is no fault: perf makes none after
- * the time of the last record.
- */
-static void join_element(struct trace_samples *samples, struct trace_queue *queue, const char *key,
-			 struct arena *arena, struct value *element)
+/* Returns the element's sample, which is NULL if there is none. */
+static const struct value *join_element(struct trace_queue *queue, struct arena *arena,
+					struct value *element)
 {
-	const struct value *sample = queue->next;
+	const struct value *sample = queue->broken ? NULL : queue->next;
 
-	if (queue->broken)
-		return;
-	if (!sample) {
-		if (samples->complete)
-			set_unreadable(arena, element, key, span_of_string("no sample"));
-		return;
-	}
-	queue->next = sample->next;
+	if (sample)
+		queue->next = sample->next;
 	for_each_value(view, sample)
 		if (value_member(element, view->key))
 			add_view(arena, element, view);
-	if (samples->type == TRACE_DISPATCH_LOG && !has_time_of_timebase(queue, sample))
-		set_unreadable(arena, element, "timebase",
-			       span_of_string("a sample at another time"));
+	return sample;
+}
+
+static void miss_sample(const struct trace_samples *samples, const struct trace_queue *queue,
+			struct arena *arena, struct value *element, const char *key)
+{
+	if (samples->complete && !queue->broken)
+		set_unreadable(arena, element, key, span_of_string("no sample"));
+}
+
+/* Only a sample tells an entry's time, so a missing one just leaves its values unshown. */
+static void join_dispatch(struct trace_queue *queue, struct arena *arena, struct value *entry)
+{
+	const struct value *sample;
+
+	if (value_member(entry, "boot_tb")) {
+		queue->boot_tb = value_number_of(entry, "boot_tb");
+		queue->tb_freq = value_number_of(entry, "tb_freq");
+		return;
+	}
+	sample = join_element(queue, arena, entry);
+	/* perf reckons the time in doubles too, so a microsecond is allowed for. */
+	if (sample && queue->tb_freq &&
+	    fabs(time_of_timebase(queue, sample) - (double)value_number_of(sample, "time")) > 1e3)
+		set_unreadable(arena, entry, "timebase", span_of_string("a sample at another time"));
 }
 
 /* perf prints no sample of a guest. Older machines do not state the level. */
@@ -196,11 +208,16 @@ static bool is_of_guest(const struct value *entry)
 static void join_block(struct trace_samples *samples, struct trace_queue *queue,
 		       struct arena *arena, struct value *block)
 {
+	uint64_t ticks = value_number_of(block, "timestamp") - value_number_of(block, "progusage2");
+	uint64_t microseconds = ticks / CLOCK_TICKS_IN_A_MICROSECOND;
+
 	/* perf gives up on a buffer when it cannot tell the time. */
-	queue->broken |= !value_number_of(block, "clock_base");
+	queue->broken |= !value_number_of(block, "clock_base") || !value_number_of(block, "t") ||
+			 !microseconds;
 	for_each_value(entry, value_member(block, "entries"))
-		if (!is_of_guest(entry))
-			join_element(samples, queue, "ia", arena, entry);
+		if (!is_of_guest(entry) && !join_element(queue, arena, entry) &&
+		    microseconds < samples->due_until / 1000)
+			miss_sample(samples, queue, arena, entry, "ia");
 }
 
 void trace_samples_join(struct trace_samples *samples, uint64_t cpu, struct arena *arena,
@@ -209,15 +226,12 @@ void trace_samples_join(struct trace_samples *samples, uint64_t cpu, struct aren
 	struct trace_queue *queue = queue_of(samples, cpu);
 
 	for_each_value(element, queue ? elements : NULL) {
-		if (samples->type == TRACE_S390_SAMPLING) {
+		if (samples->type == TRACE_S390_SAMPLING)
 			join_block(samples, queue, arena, element);
-		} else if (value_member(element, "boot_tb")) {
-			queue->boot_tb = value_number_of(element, "boot_tb");
-			queue->tb_freq = value_number_of(element, "tb_freq");
-		} else {
-			join_element(samples, queue, samples->type == TRACE_ARM_SPE ? "pc" : "srr0",
-				     arena, element);
-		}
+		else if (samples->type == TRACE_DISPATCH_LOG)
+			join_dispatch(queue, arena, element);
+		else if (!join_element(queue, arena, element))
+			miss_sample(samples, queue, arena, element, "pc");
 	}
 }
 

@@ -58,10 +58,7 @@ static bool take_dump_line(void *context, struct span text)
 	return true;
 }
 
-/*
- * A case has a later record for perf to stop at, and nothing in its trace but whole entries. A
- * recording may not, and may lack a column that we ask for.
- */
+/* A recording may lack a column that we ask for, and its trace may have gaps. */
 static bool find_samples(const struct session *session, const struct abilities *abilities,
 			 struct trace_samples *samples)
 {
@@ -82,9 +79,14 @@ static bool find_samples(const struct session *session, const struct abilities *
 }
 
 bool run_trace(const struct session *session, const struct abilities *abilities, unsigned routes,
-	       enum trace_type type)
+	       const struct script_findings *findings)
 {
-	struct trace_dump dump = { .task = session->task, .samples.type = type };
+	/* One record's time starts perf's decoder, and a later one makes it decode up to there. */
+	bool driven = findings->first_time < findings->last_time && !holds_stream(session->task);
+	struct trace_dump dump = {
+		.task = session->task,
+		.samples = { findings->trace_type, .due_until = driven ? findings->last_time : 0 },
+	};
 	bool ok = !(routes & 1U << ROUTE_TRACE_SAMPLES) ||
 		  find_samples(session, abilities, &dump.samples);
 
