@@ -123,7 +123,7 @@ static void add_set(struct node counters, uint64_t number, unsigned count, unsig
 
 	set(set_of, "set", number);
 	for (unsigned i = 0; i < count; i++)
-		append(array_in(set_of, "counters"), alternating(8 * count + i, 64, round));
+		append(array_in(set_of, "counters"), alternating((8 * count + i) % 128, 64, round));
 }
 
 static void add_counter_event(struct listing *listing)
@@ -201,7 +201,7 @@ static void build_counter_patterns(struct listing *listing, uint64_t unused)
 		struct node counters = object_in(add_sample_of(listing, 0), "s390_counters");
 		unsigned tag = 0;
 
-		add_set(counters, alternating(0, 16, round), 2, round);
+		add_set(counters, alternating(0, 16, round), round ? 0x102 : 2, round);
 		for_each_key(key, key_find("sample.s390_counters"))
 			if (key_is_field(key))
 				set(counters, key->name,
