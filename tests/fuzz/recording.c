@@ -1,5 +1,7 @@
 /* Any bytes as a perf.data file: through the reader, and then dump, convert or gen. */
+#include "generators/container/source.h"
 #include "generators/convert.h"
+#include "generators/format/item_layout.h"
 #include "generators/generator.h"
 #include "generators/listing/parse.h"
 #include "harness/dump/dump.h"
@@ -74,6 +76,43 @@ static void drop_foreign_marks(struct buffer *lines)
 	}
 }
 
+/* Where a payload has the order of its file, its bytes change and the values after them do not. */
+static void drop_bytes_before(const char *values, struct buffer *lines)
+{
+	char *at = (char *)buffer_string(lines);
+
+	while ((at = strstr(at, values))) {
+		char *start = at;
+
+		while (start[-1] != '"')
+			start--;
+		memmove(start, at, strlen(at) + 1);
+		lines->size -= (size_t)(at - start);
+		at = start + 1;
+	}
+}
+
+static void drop_what_converting_changes(struct buffer *lines)
+{
+	drop_foreign_marks(lines);
+	drop_bytes_before("\",\"off_cpu\":{", lines);
+	drop_bytes_before("\",\"dispatch_log\":[", lines);
+}
+
+static bool may_have_payload_in_file_order(struct buffer *lines)
+{
+	return strstr(buffer_string(lines), "offcpu-time") ||
+	       strstr(buffer_string(lines), "\"type\":7,\"priv\"");
+}
+
+static bool may_have_payload(struct buffer *lines)
+{
+	return strstr(buffer_string(lines), "\"fields\":[") ||
+	       strstr(buffer_string(lines), "s390") ||
+	       strstr(buffer_string(lines), "auxtrace_info") ||
+	       may_have_payload_in_file_order(lines);
+}
+
 static void require_same_values(struct compared_value *original, struct encoding written,
 				const char *what)
 {
@@ -83,12 +122,12 @@ static void require_same_values(struct compared_value *original, struct encoding
 
 	if (!strcmp(what, "gen")) {
 		drop_padding(&original->lines, &copy.lines);
-		/* The padding can complete a field that a tracepoint's payload had cut short. */
-		comparable = copy.lines.size == padded_size ||
-			     !strstr(buffer_string(&original->lines), "\"fields\":[");
+		/* The padding can complete a field that a payload had cut short, or leave too much
+		 * over. */
+		comparable = copy.lines.size == padded_size || !may_have_payload(&original->lines);
 	} else {
-		drop_foreign_marks(&original->lines);
-		drop_foreign_marks(&copy.lines);
+		drop_what_converting_changes(&original->lines);
+		drop_what_converting_changes(&copy.lines);
 	}
 	if (!was_fairly_misjudged(&copy, written, &original->lines)) {
 		require(copy.intact, "%s wrote a damaged file: %s", what, copy.error.message);
@@ -129,7 +168,9 @@ static void check_convert(struct compared_value *original, size_t choice)
 	}
 	require(original->intact, "convert hid damage: %s", original->error.message);
 	if (warning_count == warnings &&
-	    (conversion.contents == CONTENTS_KEPT || !has_ordered_bytes(original)))
+	    (conversion.contents == CONTENTS_KEPT ?
+		     !may_have_payload_in_file_order(&original->lines) :
+		     !has_ordered_bytes(original)))
 		require_same_values(original,
 				    (struct encoding){ conversion.order, conversion.word },
 				    "convert");
@@ -140,6 +181,32 @@ static bool is_deliberate(const struct error *refusal)
 {
 	return strstr(refusal->message, "a file's attrs have one size") ||
 	       strstr(refusal->message, "an attr must come before the first record");
+}
+
+/*
+ * With the habit feature_records, the features that perf sends down a pipe are in records, and the
+ * others in the table. No form says that one is in the other place.
+ */
+static bool has_misplaced_feature(void)
+{
+	struct source source;
+	struct error unheard;
+	struct item item;
+	bool found = false;
+
+	if (source_open(&source, input_path, NULL, &unheard) &&
+	    form_has_habit(&source.form, HABIT_FEATURE_RECORDS))
+		while (!found && source_next(&source, &item)) {
+			int64_t number = item_feature_number(&item, source.encoding.order);
+			bool in_record = item.kind == ITEM_RECORD;
+
+			found = number >= 0 &&
+				in_record != feature_travels_in_pipe((uint64_t)number) &&
+				!(in_record && is_end_mark((uint32_t)number,
+							   item.bytes.size - FEATURE_RECORD_SIZE));
+		}
+	source_close(&source, &unheard);
+	return found;
 }
 
 static void check_gen(struct compared_value *original)
@@ -187,7 +254,7 @@ void fuzz_recording(struct span input)
 			check_format(&original, choice / 4);
 		else if (choice % 4 == 1 || !original.intact)
 			check_convert(&original, choice / 4);
-		else
+		else if (!has_misplaced_feature())
 			check_gen(&original);
 	}
 	reading_release(&original);
