@@ -29,7 +29,8 @@ static const char *const shown_fields[] = {
 	"sample.id,sample.stream_id,sample.cpu,sample.period,sample.read.*value,sample.read.time_*,"
 	"sample.callchain,sample.branches.from,sample.branches.to,sample.branches.mispred,"
 	"sample.branches.predicted,sample.branches.in_tx,sample.branches.abort,"
-	"sample.branches.cycles,sample.branches.type,sample.regs_*,sample.stack_user,"
+	"sample.branches.cycles,sample.branches.type,sample.regs_*.abi,sample.regs_*.regs,"
+	"sample.stack_user,"
 	"sample.weight*,sample.transaction,sample.phys_addr,sample.cgroup,sample.*_page_size,"
 	"sample.aux",
 	"lost.id,lost.lost," THREAD("lost") TIME("lost") PLACE("lost"),

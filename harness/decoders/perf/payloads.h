@@ -28,7 +28,7 @@ bool parse_dispatch_reasons(struct span *text, struct arena *arena, struct value
 /* All zero but `type` is empty. */
 struct trace_samples {
 	enum trace_type type;
-	bool complete; /* they are all here, and the trace is whole, as in a case */
+	bool complete;	    /* they are all here, and the trace is whole, as in a case */
 	uint64_t due_until; /* an entry before this time must then have its sample */
 
 	struct trace_queue *queues;

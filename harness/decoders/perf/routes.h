@@ -115,7 +115,7 @@ struct script_findings {
 	bool stats;	     /* it met stat records, which `perf script` keeps to itself */
 	uint32_t trace_type; /* of the traces that were left; 0 if none were */
 	uint64_t first_time, last_time; /* of the trailers; 0 if none has one */
-	char fault[256];     /* the text that made no sense, printable; empty if there was none */
+	char fault[256]; /* the text that made no sense, printable; empty if there was none */
 };
 
 /* The line that starts the dump of each record. */

@@ -61,6 +61,7 @@ static bool wants_names(unsigned routes, const struct listing *attrs, uint64_t r
 	       (common_bits_of(attrs, "sample_type").all & registers);
 }
 
+/* Without the plug-in, only the column of events tells such a sample from another. */
 static bool has_off_cpu_event(const struct listing *attrs)
 {
 	for (size_t i = 0; i < attrs->count; i++) {
@@ -90,7 +91,7 @@ static void add_columns(struct buffer *command, const struct abilities *abilitie
 			(common_bits_of(attrs, "sample_type").all & SAMPLE_TID);
 
 	buffer_printf(command, " -F brstack%s%s%s%s%s", trailers ? ",pid,tid" : "",
-		      has_off_cpu_event(attrs) ? ",event" : "",
+		      !abilities->plugin && has_off_cpu_event(attrs) ? ",event" : "",
 		      wants_names(routes, attrs, SAMPLE_REGS_INTR) ? ",iregs" : "",
 		      wants_names(routes, attrs, SAMPLE_REGS_USER) ? ",uregs" : "",
 		      wants_counters(routes, attrs) ? ",brstackinsn,brcntr -v" : "");

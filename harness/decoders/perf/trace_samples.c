@@ -192,7 +192,8 @@ static void join_dispatch(struct trace_queue *queue, struct arena *arena, struct
 	/* perf reckons the time in doubles too, so a microsecond is allowed for. */
 	if (sample && queue->tb_freq &&
 	    fabs(time_of_timebase(queue, sample) - (double)value_number_of(sample, "time")) > 1e3)
-		set_unreadable(arena, entry, "timebase", span_of_string("a sample at another time"));
+		set_unreadable(arena, entry, "timebase",
+			       span_of_string("a sample at another time"));
 }
 
 /* perf prints no sample of a guest. Older machines do not state the level. */

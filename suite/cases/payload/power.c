@@ -57,7 +57,8 @@ static void build_log(struct listing *listing, uint64_t unused)
 		set(entry, "ready_to_enqueue_time", 0x203bb + i);
 		set(entry, "waiting_to_ready_time", 0x164e33d + i);
 		/* One has 0 in its low half, which must not pass for the first entry's mark. */
-		set(entry, "timebase", 0x4c1a3800000000 + UINT64_C(0x1234567) * i - UINT64_C(0x1234567) * 4);
+		set(entry, "timebase",
+		    0x4c1a3800000000 + UINT64_C(0x1234567) * i - UINT64_C(0x1234567) * 4);
 		set(entry, "fault_addr", reasons[i] == 8 ? 0xc000001a2b3c4d50 : 0);
 		set(entry, "srr0", 0xc0000000001fcd28 + 4 * i);
 		set(entry, "srr1", 0x8000000000001033);
