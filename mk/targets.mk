@@ -121,7 +121,7 @@ PACKAGE_ADVICE = "Run 'make deps', or install:" \
 	"$(foreach target,$(MISSING_TARGETS),$(call target_packages,$(target)))"
 PREFIX_ADVICE = "Put one that has a static libc in PATH, or name it:" \
 	"$(MISSING_TARGETS:%=CROSS_COMPILE_%=PREFIX)"
-.PHONY: missing-targets linux-perf-data
+.PHONY: missing-targets linux-perf-data linux-perf-data-newest
 all: $(if $(MISSING_TARGETS),missing-targets)
 missing-targets:
 	@echo "No cross compiler for $(MISSING_TARGETS), so nothing is built to run there." \
@@ -162,3 +162,14 @@ linux-perf-data lint-rust: export CARGO_PROFILE_DEV_DEBUG = 0
 linux-perf-data: ## the program behind `run --decoder linux-perf-data`
 	$(call driver_cargo,build)
 	@install -D $(BUILD)/rust/target/debug/$(notdir $(DRIVER)) $(DRIVER)
+
+# Debian 12's Rust is too old for these crates, so the toolchain is by default the one in PATH.
+# Its zstd.h is too old as well, so their bindings are made from the one that comes with them.
+NEWEST = $(BUILD)/newest
+linux-perf-data-newest: ## the same in build/newest, with the crates of Debian unstable
+	@root=$$(scripts/fetch-perf --packages librust-linux-perf-data-dev sid) && \
+		install -pDm644 -t $(NEWEST)/include "$$root"/usr/include/zstd*.h && \
+		BINDGEN_EXTRA_CLANG_ARGS='-I$(abspath $(NEWEST))/include' \
+		$(MAKE) --no-print-directory linux-perf-data CRATES="$$root/usr/share/cargo/registry" \
+		BUILD='$(NEWEST)' DRIVER='$(NEWEST)/$(notdir $(DRIVER))' \
+		$(if $(filter file,$(origin RUST_BIN)),RUST_BIN="$$(dirname "$$(command -v cargo)")")
