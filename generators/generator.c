@@ -312,6 +312,13 @@ static int compare_ranked(const void *left, const void *right)
 	return COMPARE(a->rank, b->rank) ?: COMPARE(a->index, b->index);
 }
 
+/* What is stored in records keeps the listing's order, unless a scaffold has added to it. */
+static int head_rank_of(const struct generator *generator, const struct value *line)
+{
+	return !generator->scaffolded && is_in_record(&generator->sink.form, line) ? RECORD_RANK :
+										     rank_of(line);
+}
+
 static bool write_head_line(struct generator *generator, struct value *line, struct error *error)
 {
 	if (write_line(generator, line, error))
@@ -324,7 +331,7 @@ static bool write_head(struct generator *generator, struct error *error)
 {
 	struct listing *head = &generator->head;
 	AUTO_FREE struct ranked *order = NULL;
-	bool sorted = generator->scaffolded || generator->sink.form.mode != MODE_PIPE, ok;
+	bool ok;
 
 	if (generator->head_written)
 		return true;
@@ -334,7 +341,7 @@ static bool write_head(struct generator *generator, struct error *error)
 				       generator->without);
 	order = xcalloc(head->count + 1, sizeof(*order));
 	for (size_t i = 0; i < head->count; i++)
-		order[i] = (struct ranked){ sorted ? rank_of(head->lines[i]) : 0, i };
+		order[i] = (struct ranked){ head_rank_of(generator, head->lines[i]), i };
 	SORT(order, head->count, compare_ranked);
 	ok = open_sink(generator, error);
 	for (size_t i = 0; ok && i < head->count; i++)

@@ -121,3 +121,13 @@ if have_shared real && have_shared real-be; then
 	done
 	assert test $compared -ge 20
 fi
+
+check "features that a file holds as records keep their order"
+run "$PERFCONFORM" gen - --order le -o "$SCRATCH/ordered.data" <<'END'
+{"kind":"file","listing":1,"form":{"habits":["feature_records"]}}
+{"kind":"attr"}
+{"kind":"feature","name":"arch","value":"x86_64"}
+{"kind":"feature","name":"hostname","value":"a"}
+END
+assert_status 0
+assert_equal "$("$PERFCONFORM" dump "$SCRATCH/ordered.data" | jq -r '.name // empty' | xargs)" 'arch hostname'

@@ -17,7 +17,7 @@
 		  "{'kind':'feature','name':'arch','value':'s390x'}\n"
 #define OFF_CPU   \
 	FILE_LINE \
-		"{'kind':'attr','name':'offcpu-time','type':1,'config':10,'sample_type':'0x400'}\n"
+	"{'kind':'attr','name':'offcpu-time','type':1,'config':10,'sample_type':'0x400'}\n"
 #define INFO(type, words) FILE_LINE "{'kind':'auxtrace_info','type':" #type ",'priv':[" words "]}\n"
 #define SAMPLE(members) "{'kind':'sample'," members "}\n"
 #define TRACE(members) "{'kind':'auxtrace'," members "}\n"
