@@ -8,7 +8,7 @@ MYPY ?= mypy
 TSC ?= tsc
 ESLINT ?= eslint
 
-FILES ?= $(sort $(shell find .ci generators harness scripts suite tests -type f 2>/dev/null))
+FILES ?= $(sort $(shell find .ci examples generators harness scripts suite tests -type f 2>/dev/null))
 C_FILES = $(filter %.c %.h,$(FILES))
 SHELL_FILES = $(sort $(filter %.sh %.bash,$(FILES)) \
 	$(shell awk 'FNR == 1 && /^.!.*[ \/](ba)?sh$$/ { print FILENAME } { nextfile }' $(FILES)))

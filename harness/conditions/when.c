@@ -82,6 +82,7 @@ static bool add_case(struct inquiry *inquiry, const struct loaded_case *loaded,
 			.result = test_case ? &files[order] : NULL,
 		};
 	}
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers. */
 	APPEND(inquiry->cases, count) = test_case;
 	return facts_of(loaded, &APPEND(inquiry->facts, inquiry->case_count), error);
 }
