@@ -161,6 +161,9 @@ static void note_padding(struct census *census, const char *path, const struct i
 	struct error error;
 	struct line again;
 
+	/* Its line lacks the trace, so the record would be written with another size. */
+	if (item->origin.trace_apart)
+		return;
 	if (!item_encode(line->value, NULL, item->kind == ITEM_RECORD, &context, &bytes, &usual,
 			 &again, &error))
 		traits_add(census->traits, "%s cannot be written by default", path);
