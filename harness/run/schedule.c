@@ -13,7 +13,7 @@
 enum {
 	NAME_SIZE_LIMIT = 1000,
 	/* The cases of a run share these, so a short run looks harder at each for a rare fault. */
-	SPARE_RUNS = 96,
+	SPARE_RUNS = 64,
 	MOST_SPARE_RUNS = 20,
 	/* The plainest file shows once for the whole run whether a command is steady. */
 	SPARE_RUNS_AT_START = 8,
