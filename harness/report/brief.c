@@ -16,6 +16,15 @@ void brief_add_heading(struct buffer *out, int name_width)
 		      CLASS_WIDTH, "class", name_width, "first case");
 }
 
+void brief_add_legend(struct buffer *out)
+{
+	buffer_add_string(
+		out,
+		"cases: how many fail. real: those of them that real kernels recorded. twin: which "
+		"file of a case\nfails; le is little-endian, and be holds the same values "
+		"big-endian.\n");
+}
+
 static const char *twins_of(const struct finding *finding)
 {
 	enum byte_order order = finding->failures[0].order;
@@ -70,7 +79,8 @@ void brief_add_finding(struct buffer *out, const struct finding *finding, int na
 		phrase_defect(out, finding->defect);
 	if (finding->defect) {
 		buffer_add_char(out, '\n');
-		buffer_add_wrapped(out, finding->defect->cause, CLASS_WIDTH + 2, PAGE_WIDTH);
+		buffer_add_wrapped(out, finding->defect->symptom, CLASS_WIDTH + 2, PAGE_WIDTH);
+		buffer_add_wrapped(out, finding->defect->cause, CLASS_WIDTH + 4, PAGE_WIDTH);
 		return;
 	}
 	buffer_add_string(out, finding->uncatalogued ? ": " : "");

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "generators/base/text.h"
+#include "harness/report/advice.h"
 #include "harness/report/escape.h"
 #include "harness/report/report.h"
 #include "harness/store/schema.h"
@@ -194,7 +195,18 @@ static void add_run_members(struct buffer *out, struct results run)
 	add_members(out, run_schema.inside, &run, ",\n ");
 }
 
-/* "conforms", the tallies and each file's "fails" are for scripts: we work them out afresh. */
+static void add_answer(struct buffer *out, const struct results *run)
+{
+	SCOPED(findings) findings = findings_of(run);
+	struct answer answer = answer_of(run, &findings);
+
+	buffer_add_string(out, " \"answer\":");
+	advice_add_json(out, &answer, &findings);
+	buffer_add_string(out, ",\n");
+}
+
+/* "conforms", "answer", the tallies and each file's "fails" are for scripts: we work them out
+ * afresh. */
 void write_json_report(struct buffer *out, const struct report *report)
 {
 	buffer_printf(out,
@@ -209,6 +221,8 @@ void write_json_report(struct buffer *out, const struct report *report)
 			      results_are_worse(run) ? "true" : "false");
 		add_tally(out, "intact", results_tally(run, false));
 		add_tally(out, "damaged", results_tally(run, true));
+		if (advice_is_due(run))
+			add_answer(out, run);
 		buffer_add_char(out, ' ');
 		add_run_members(out, *run);
 		buffer_add_char(out, '}');

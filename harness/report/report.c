@@ -33,6 +33,28 @@ int report_status(const struct report *report)
 	return !report->run_count;
 }
 
+bool report_folds(const struct report *report, const struct results *run)
+{
+	struct tally all = results_tally_all(run);
+
+	return report->run_count > 1 && !report->verbose && run->adapter &&
+	       !strcmp(run->adapter, "reference") && results_conform(run) &&
+	       all.verdicts[VERDICT_PASS] == all.total;
+}
+
+void report_phrase_folded(struct buffer *out, const struct report *report)
+{
+	SCOPED(words) targets = { 0 };
+
+	for (size_t i = 0; i < report->run_count; i++)
+		if (report_folds(report, &report->runs[i]))
+			words_add_once(&targets, report->runs[i].target);
+	if (!targets.count)
+		return;
+	buffer_add_string(out, "PASS: our own decoder, reference, passed every file on ");
+	buffer_add_joined(out, &targets, ", ");
+}
+
 static const struct report_format *find_format(struct span name, struct error *error)
 {
 	SCOPED(buffer) known = { 0 };

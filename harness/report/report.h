@@ -31,6 +31,11 @@ report_writer write_text_report, write_json_report, write_tap_report, write_juni
 void write_text_findings(struct buffer *out, const struct report *report,
 			 const struct results *run);
 
+/* Beside other runs, those in which our own decoder passes everything share one line. */
+bool report_folds(const struct report *report, const struct results *run);
+/* That line, without its end; or nothing. */
+void report_phrase_folded(struct buffer *out, const struct report *report);
+
 /* 0 if every run conforms, else 1. */
 int report_status(const struct report *report);
 

@@ -1,6 +1,7 @@
-/* The report for people: each defect once, then the counts. */
+/* The report for people: what the tool reads, each defect once, and then the counts. */
 
 #include "generators/base/text.h"
+#include "harness/report/advice.h"
 #include "harness/report/bit_map_text.h"
 #include "harness/report/brief.h"
 #include "harness/report/notes.h"
@@ -194,9 +195,12 @@ static bool add_brief_tables(const struct text_report *page, const struct findin
 	for (size_t i = 0; i < ARRAY_SIZE(labels); i++)
 		if (i != CHANGE_SAME)
 			add_brief_table(page, findings, &labels[i], (int)name_width);
+	brief_add_legend(page->out);
 	buffer_add_string(page->out,
 			  "For the values and bytes of one, or with --verbose of all:\n  ");
 	phrase_rerun(page->out, page->run, "CASE");
+	buffer_add_string(page->out, "\nFor a report and a reproducer to send:\n  ");
+	advice_add_reduce(page->out, page->run, "CASE");
 	buffer_add_string(page->out, "\n\n");
 	return true;
 }
@@ -255,6 +259,14 @@ static void add_conclusion(const struct text_report *page)
 		buffer_printf(out, "  %s\n", notes.words[i]);
 }
 
+static void add_answer(const struct text_report *page)
+{
+	SCOPED(findings) findings = findings_of(page->run);
+	struct answer answer = answer_of(page->run, &findings);
+
+	advice_add_text(page->out, &answer);
+}
+
 static void add_run(const struct text_report *page)
 {
 	/* A decoder that does not work at all has one fault, not one for each case. */
@@ -262,6 +274,8 @@ static void add_run(const struct text_report *page)
 
 	phrase_run(page->out, page->run);
 	buffer_add_string(page->out, "\n\n");
+	if (advice_is_due(page->run))
+		add_answer(page);
 	if (!useless || page->report->verbose) {
 		add_findings(page);
 		if (page->report->verbose)
@@ -279,11 +293,18 @@ void write_text_findings(struct buffer *out, const struct report *report, const 
 
 void write_text_report(struct buffer *out, const struct report *report)
 {
+	SCOPED(buffer) own = { 0 };
+
 	for (size_t i = 0; i < report->run_count; i++) {
+		if (report_folds(report, &report->runs[i]))
+			continue;
 		add_run(&(struct text_report){ out, report, &report->runs[i], .one_screen = true });
 		if (report->run_count > 1)
 			buffer_add_char(out, '\n');
 	}
+	report_phrase_folded(&own, report);
+	if (own.size)
+		buffer_printf(out, "%s\n\n", buffer_string(&own));
 	if (report->run_count > 1)
 		summary_add_matrix(out, report->runs, report->run_count);
 }
