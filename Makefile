@@ -56,7 +56,7 @@ $(call program,perfconform,harness/cli/main.c)
 PERF_CATALOGUE := suite/catalogue/perf.jsonl
 CATALOGUE_FILES := $(PERF_CATALOGUE) $(filter-out $(PERF_CATALOGUE),$(sort $(wildcard suite/catalogue/*.jsonl)))
 PAGE := harness/report/page
-PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,model parts terms bits matrix findings views compare history main)
+PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,model parts terms bits matrix findings answer views compare history main)
 
 $(call embed_text,catalogue_text,$(CATALOGUE_FILES),suite/catalogue/.)
 $(call embed_text,corpus_readme,corpus/README.md)

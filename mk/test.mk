@@ -25,8 +25,8 @@ test: $(UNIT_TESTS) $(if $(E2E_TESTS),all $(PROGRAMS) witness) ## every test, or
 	@$(RUN_TESTS) $(UNIT_TESTS) $(E2E_TESTS)
 
 # It leaves screenshots in $(BUILD)/screenshots.
-test-page: $(BUILD)/perfconform ## try the results page in headless Chromium, after deps-page
-	@$(RUN_TESTS) tests/page/page.sh
+test-page: $(BUILD)/perfconform ## try the results page in Chromium and Firefox, after deps-page
+	@$(RUN_TESTS) tests/page/page.sh tests/page/firefox.sh
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 

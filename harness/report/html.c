@@ -3,6 +3,7 @@
 #include <sha2.h>
 
 #include "generators/base/text.h"
+#include "harness/report/advice.h"
 #include "harness/report/comparison.h"
 #include "harness/report/escape.h"
 
@@ -71,6 +72,18 @@ static void add_maps(struct buffer *out, const struct results *run, const struct
 	buffer_add_char(out, ']');
 }
 
+static void add_sending(struct buffer *out, const struct results *run,
+			const struct finding *finding)
+{
+	SCOPED(buffer) note = { 0 };
+	SCOPED(words) lines = { 0 };
+
+	advice_add_note_to_send(&note, run, finding);
+	words_add_pieces(&lines, buffer_string(&note), "\n");
+	buffer_add_string(out, ",\"note\":");
+	add_json_strings(out, (const char *const *)lines.words, lines.count);
+}
+
 static void add_finding(struct buffer *out, const struct results *run,
 			const struct finding *finding)
 {
@@ -81,6 +94,8 @@ static void add_finding(struct buffer *out, const struct results *run,
 	add_json_string(out, finding->cause ? finding->cause->id : NULL);
 	buffer_add_string(out, ",\"defect\":");
 	add_json_string(out, finding->defect ? finding->defect->name : NULL);
+	if (finding->failure_class)
+		add_sending(out, run, finding);
 	add_maps(out, run, finding);
 	buffer_add_string(out, ",\"failures\":[");
 	for (size_t i = 0; i < finding->failure_count; i++) {
@@ -190,7 +205,11 @@ void write_html_report(struct buffer *out, const struct report *report)
 	write_json_report(out, report);
 	buffer_add_string(out, "</script>\n<script type=\"application/json\" id=\"grouping\">");
 	add_grouping(out, runs, report->run_count);
-	buffer_add_string(out, "</script>\n<script type=\"application/json\" id=\"comparisons\">");
+	buffer_add_string(out, "</script>\n<script type=\"application/json\" id=\"folded\">[");
+	for (size_t i = 0; i < report->run_count; i++)
+		buffer_printf(out, "%s%s", i ? "," : "",
+			      report_folds(report, &report->runs[i]) ? "true" : "false");
+	buffer_add_string(out, "]</script>\n<script type=\"application/json\" id=\"comparisons\">");
 	add_comparisons(out, runs, report);
 	buffer_printf(out, "</script>\n<script type=\"module\">%s</script>\n</body>\n</html>\n",
 		      page_script);

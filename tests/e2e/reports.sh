@@ -35,7 +35,7 @@ assert_reports() {
 	assert_equal "$(xml "$name" 'count(/testsuites/@skipped)')" 0
 	assert_equal "$(jq .conforms "$name.json")" $conforms
 	assert_equal "$(head -1 "$name.markdown")" "## perfconform: $word"
-	assert_equal "$(grep -o '</script' "$name.html" | wc -l)" 4
+	assert_equal "$(grep -o '</script' "$name.html" | wc -l)" 5
 	assert grep -q "<title>perfconform: $word" "$name.html"
 
 	fact=$(jq -r '.runs[0].corpus' "$name.json")

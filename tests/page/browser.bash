@@ -2,11 +2,11 @@
 # Source it after e2e/lib.bash.
 
 # shellcheck disable=SC2034 # for the tests
-readonly TAB='\ue004' ENTER='\ue007' ESCAPE='\ue00c' RIGHT='\ue014' DOWN='\ue015'
+readonly TAB='\ue004' ENTER='\ue007' ESCAPE='\ue00c' LEFT='\ue012' UP='\ue013' RIGHT='\ue014' DOWN='\ue015'
 
 # webdriver PATH BODY: prints the answer's value.
 webdriver() {
-	curl -sS --noproxy '*' --max-time 120 -d "$2" "$_driver$1" |
+	curl -sS --noproxy '*' --max-time 120 --data-binary @- "$_driver$1" <<<"$2" |
 		jq -r '.value | if type == "object" and .error then error(.message) else . end'
 }
 
@@ -52,8 +52,8 @@ visit() {
 
 # evaluate EXPRESSION: its value, once the page has had a turn to draw itself.
 evaluate() {
-	webdriver /execute/async "$(jq -n --arg code "$1" '{args: [], script:
-		"requestAnimationFrame(() => setTimeout(() => arguments[0](\($code))))"}')"
+	webdriver /execute/sync "$(jq -n --arg code "$1" '{args: [], script:
+		"return new Promise((go) => requestAnimationFrame(() => setTimeout(go))).then(() => (\($code)))"}')"
 }
 
 count() {
@@ -95,6 +95,12 @@ tab_to() {
 	fail "Tab does not reach $1"
 }
 
+# in_sight SELECTOR: whether the first such element is wholly on the screen, and not covered.
+in_sight() {
+	evaluate "(({left, right, top, bottom}) => left >= 0 && right <= innerWidth && top >= 0 && bottom <= innerHeight &&
+		Boolean(document.elementFromPoint(left + 2, top + 2).closest('$1')))(document.querySelector('$1').getBoundingClientRect())"
+}
+
 # prefer light|dark
 prefer() {
 	webdriver /goog/cdp/execute '{"cmd": "Emulation.setEmulatedMedia", "params":
@@ -105,6 +111,13 @@ prefer() {
 screen() {
 	webdriver /goog/cdp/execute '{"cmd": "Emulation.setDeviceMetricsOverride", "params":
 		{"width": '"$1"', "height": '"$2"', "deviceScaleFactor": 1, "mobile": false}}' >/dev/null
+}
+
+# What axe-core, which the page must have been given, calls serious or critical.
+accessibility_faults() {
+	webdriver /execute/async "$(jq -n '{args: [], script: "axe.run({resultTypes: [\"violations\"]}).then(({violations}) =>
+		arguments[0](violations.filter(({impact}) => /serious|critical/.test(impact))
+		.map(({id, nodes}) => id + \" \" + nodes[0].target).join()))"}')" || echo "axe-core did not run"
 }
 
 # Errors, and whatever the security policy has stopped, since the last call.

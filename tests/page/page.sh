@@ -16,27 +16,40 @@ prefer light
 visit "$PWD/page.html"
 failing=$(jq '[.runs[0].cases[] | select(.name | startswith("branch/")).files[] | select(.fails)] |
 	length' bad.json)
-assert_equal "$(count tr.twin) $(count .cell)" "4 12"
+assert_equal "$(count tr.twin) $(count .cell)" "2 6"
 assert_equal "$(text_of '.cell.fail b')" "✕ $failing"
 assert_contains "$(text_of '.cell.pass b')" "✓"
 assert_contains "$(text_of .facts)" "$(jq -r '.runs[0].corpus' good.json)"
 screenshot overview
 
+check "it opens on what the judged tool reads, and our own decoder has one line"
+assert_contains "$(text_of 'main section')" "Wrong in big-endian files: branch stacks."
+assert_equal "$(text_of a.standing)" "✕ $(jq -r '.runs[0].answer.rows[1].cells[2].text' bad.json)"
+assert_contains "$(text_of '#own')" "reference, passed every file"
+assert_equal "$(count .run)" 1
+
 check "the keyboard leads from a cell to a cause"
 tab_to .cell
-press "$DOWN$DOWN$DOWN$RIGHT"
+press "$DOWN$RIGHT"
 assert_contains "$(evaluate document.activeElement.title)" "be.data, attr"
 visit "$PWD/page.html"
 tab_to .cell
-press "$DOWN$DOWN$DOWN$ENTER"
+press "$DOWN$ENTER"
 assert_contains "$(text_of nav)" "branch, be.data"
 screenshot area
 tab_to a.finding
 press "$ENTER"
-assert_equal "$(text_of h2)" "$(jq -r '.runs[0].causes[0].sentence' bad.json)"
+assert_matches "$(text_of h2)" "^sample.branches.abort and [0-9]+ more fields are wrong$"
+assert_contains "$(text_of .defect)" "$(jq -r '.runs[0].causes[0].sentence' bad.json)"
 assert_equal "$(count path.wrong)" \
 	"$(jq '[.runs[0].bit_maps[].wires[] | select(.used and .used != .right)] | length' bad.json)"
 screenshot cause
+
+check "a finding has one block to send"
+note=$(text_of '#send code')
+for line in 'Version: faulty:swap-only ' 'Symptom: ' 'Cause: ' '  perfconform (run|reduce) .*--only branch/abort'; do
+	assert_matches "$note" "^$line"
+done
 
 check "and on to a case, with its bytes, its wires and a command that works"
 press "/power-pred"
@@ -52,7 +65,7 @@ screenshot case
 
 check "Escape goes up, and Back returns"
 press "$ESCAPE"
-assert_equal "$(text_of 'nav [aria-current=page]')" Cause
+assert_equal "$(text_of 'nav [aria-current=page]')" Finding
 go_back
 assert_equal "$(text_of h2)" branch/power-predicted
 
@@ -78,7 +91,7 @@ assert_equal "$(evaluate 'location.hash + search.value') $(count tr.twin)" "#sho
 # The faulty decoder's results, with one of each thing that a run of perf has.
 jq 'def be($name): .cases[] | select(.name == $name).files.be;
 	.runs[0] |= (.decoder = "perf:text" | .catalogued = true |
-	.defects = [{name: "not-moved", symptom: "Flags are wrong.", cause: "`swap()` is short.", fixed: "9.1"},
+	.defects = [{name: "not-moved", symptom: "Flags are wrong.", cause: "`swap()` is short, so `r-xp` from PowerPC is lost.", fixed: "9.1"},
 		{name: "in-pipes", symptom: "Pipes are wrong.", cause: "It forgets.", upstream: "posted",
 		upstream_link: "https://example.org/1", upstream_note: "It remembers."}] |
 	(.cases[].files[].misses[]?).defect = "not-moved" |
@@ -98,7 +111,7 @@ files_with() {
 
 check "findings keep their order, new ones first, and a defect has its cause and fix"
 assert_equal "$(evaluate '[...document.querySelectorAll(".finding strong")].map((title) => title.textContent).join()')" \
-	"crash new, not in the catalogue,not-moved fixed by 9.1,in-pipes a patch is posted"
+	"crash new, not in the catalogue,Flags are wrong. fixed by 9.1,Pipes are wrong. a patch is posted"
 assert_equal "$(text_of '.source code')" "swap()"
 screenshot defects
 
@@ -139,8 +152,51 @@ go_to 'run=0&q=damaged files'
 assert_contains "$(text_of '#files h3')" "$(jq '.runs[0].damaged.files' mine.json) files"
 go_to 'run=0&q=attr[0].precise_ip'
 assert_contains "$(text_of '#files')" attr/precise-ip-1
-go_to 'run=0&q=sample[3].branches[0].predicted'
+
+check "a field finds the passes too"
+go_to 'run=0&q=sample[3].branches[0].predicted&show=fail'
 assert_contains "$(text_of '#files h3')" "$(files_with 'any(.misses[]?; .field == "sample.branches.predicted")')"
+go_to 'run=0&q=sample.branches.predicted&show=pass'
+assert_contains "$(text_of '#files')" "branch/predicted le.data"
+
+check "whatever a finding's row says is found"
+for words in 'swap()' r-xp PowerPC 'fixed by 9.1' 'Flags are wrong.' 'expected 1, got 0'; do
+	go_to "q=$words"
+	assert_contains "$words: $(text_of main)" "Flags are wrong. fixed by"
+done
+
+check "a filter that finds nothing in a finding offers to search everything"
+go_to 'run=0&cause=1'
+press /precise-ip
+click '#wider a'
+assert_equal "$(evaluate location.hash) $(count .cell)" "#q=precise-ip 6"
+
+check "a click on a wrong field opens that field"
+go_to 'run=0&cause=1'
+click 'a.file[href*="layout-4.3&cause=1&field=sample.branches.cycles"]'
+assert_contains "$(text_of '.miss[open] summary')" .cycles
+assert test "$(count .miss)" -gt 1
+
+check "Esc and Back return to the row"
+press "$ESCAPE"
+assert_contains "$(evaluate document.activeElement.href)" "layout-4.3&cause=1&field=sample.branches.cycles"
+click 'a.file[href*="in-tx"]'
+go_back
+assert_contains "$(evaluate document.activeElement.href)" in-tx
+
+check "each view has a title of its own"
+titles=$(for route in all run=0 run=1 'run=0&cause=1' 'run=0&cause=2' 'run=0&case=branch/priv' 'old=0&new=1' q=priv; do
+	go_to "$route"
+	evaluate document.title
+done)
+assert_equal "$(sort <<<"$titles" | uniq -d)" ""
+
+check "only the last button to be pressed says that it has copied"
+go_to 'run=0&case=branch/priv'
+click .copy
+click 'section .copy'
+assert_matches "$(evaluate '[...document.querySelectorAll(".copy")].map((button) => button.textContent).join()')" \
+	'^Copy,(Copied|Selected)$'
 
 check "each label that a report can have is defined"
 go_to view=terms
@@ -154,31 +210,70 @@ for route in run=9 'run=0&case=no/such' 'run=0&cause=99' 'run=0&area=none' 'old=
 	assert_contains "$(text_of .warning)" "This report has no "
 done
 
+totals() {
+	evaluate '[...document.querySelectorAll(".totals button")].map((total) => total.textContent).join(", ")'
+}
+
 check "any two runs can be compared, with the same result as the text"
 go_to all
+evaluate 'void (older.value = 0, newer.value = 1)' >/dev/null
 click '.picker button'
-assert_equal "$(evaluate '[...document.querySelectorAll(".changes h3")].map((title) => title.firstChild.data.trim()).join(", ")')" \
-	"$("$PERFCONFORM" report --compare mine.json good.json | sed -n 's/^Findings: \(.*\)\. Both.*/\1/p')"
+assert_equal "$(totals | sed 's/ 0 wider,//')" \
+	"$("$PERFCONFORM" report --compare mine.json good.json | tr '\n' ' ' | sed -n 's/.*Findings: \(.*\)\. Both.*/\1/p')"
 click '#fixed summary'
 assert_equal "$(text_of '#fixed a.file code')" branch/priv
+
+# In the newer version a defect has spread to a case that passed, one is fixed, and the crash stays.
+jq '.runs[0].decoder_version = "6.2"' mine.json |
+	jq '(.runs[0].cases[] | select(.name == "branch/abort").files.be) = {verdict: "pass", compared: 1}' >older.json
+jq '.runs[0] |= (.decoder_version = "6.12" | del(.defects[1]) |
+	(.cases[] | select(.name == "branch/power-predicted").files.be) = {verdict: "pass", compared: 1} |
+	(.cases[] | select(.name == "branch/cycles").files.be) |= (.class = "both-orders" | .misses[].class = .class))' \
+	mine.json >newer.json
+"$PERFCONFORM" report newer.json good.json older.json --format html >versions.html || (($? == 1))
+
+check "a comparison has its versions in order, its totals first, and each defect once"
+visit "$PWD/versions.html"
+click '.picker button'
+assert_matches "$(text_of h2)" 'mine 6.2 .*\(older\) to mine 6.12 .*\(newer\)'
+assert_matches "$(text_of '#older')" 'mine 6.2 .*mine 6.12 '
+assert_contains "$(totals)" "0 new, 0 uncovered, 1 wider, 0 lost, 1 fixed, 0 changed, 1 still failing"
+assert_equal "$(in_sight .totals) $(count a.finding)" "true 3"
 screenshot comparison
+
+check "a row that still fails opens the newer run's finding, and Esc returns to the comparison"
+click '#still-failing a.finding'
+assert_contains "$(text_of 'nav [aria-current=page]')" "mine 6.12"
+press "$ESCAPE"
+assert_equal "$(text_of 'nav [aria-current=page]')" Comparison
+
+check "under a filter, a finding's row, its badge and its list have the same count"
+go_to 'run=0&show=both-orders&q=Flags'
+row=$(text_of '.finding .badge')
+assert_matches "$row" '^✕ 1 of [0-9]+ files$'
+click a.finding
+assert_equal "$(text_of '.lead .badge')" "$row"
+assert_matches "$(text_of '#files h3')" '^1 file '
+visit "$PWD/named.html"
 
 check "on a phone the matrix keeps its labels, and a whole bit map is in sight"
 screen 375 667
 go_to all
-# in_sight SELECTOR: whether the first such element is wholly on the screen, and not covered.
-in_sight() {
-	evaluate "(({left, right, top, bottom}) => left >= 0 && right <= innerWidth && top >= 0 && bottom <= innerHeight &&
-		Boolean(document.elementFromPoint(left + 2, top + 2).closest('$1')))(document.querySelector('$1').getBoundingClientRect())"
-}
-assert test "$(evaluate 'document.querySelector(".scroll").scrollLeft = 999, document.querySelector(".scroll").scrollLeft')" -gt 20
+evaluate 'void document.querySelector(".scroll").scrollIntoView()' >/dev/null
+assert test "$(evaluate 'document.querySelector(".scroll").scrollLeft = 999, document.querySelector(".scroll").scrollLeft')" -gt 10
 assert_equal "$(in_sight .order) $(in_sight '.subject a')" "true true"
 assert_equal "$(evaluate 'document.documentElement.scrollWidth <= innerWidth')" true
-screenshot phone-overview
+screenshot phone-matrix
 go_to 'run=0&cause=1'
 evaluate 'void document.querySelector("svg").scrollIntoView({block: "center"})' >/dev/null
 assert_equal "$(in_sight svg)" true
 screenshot phone-bit-map
+
+check "the bit map follows a phone that is turned"
+screen 844 390
+assert_equal "$(count svg.wide) $(count svg.tall)" "1 0"
+screen 390 844
+assert_equal "$(count svg.wide) $(count svg.tall)" "0 1"
 screen 1280 900
 
 check "the page of --compare opens on the comparison"
@@ -217,6 +312,19 @@ jq '.runs |= [.[0] | .cases |= [limit(700; range(700) as $i | .[] | .name += "-\
 visit "$PWD/large.html"
 assert_equal "$(count tr.twin)" 20
 assert test "$(count 'main *')" -lt 5000
+
+check "on a phone, the last run's cells have their headings, and the focus stays in sight"
+screen 390 664
+evaluate 'void document.querySelector(".cell").focus()' >/dev/null
+press "$(printf "%.0s$DOWN" {1..19})$RIGHT$RIGHT"
+assert_contains "$(evaluate document.activeElement.title)" swap-only9
+assert_equal "$(in_sight .cell:focus) $(in_sight '.matrix thead th:last-child')" "true true"
+press "$LEFT$LEFT$(printf "%.0s$UP" {1..13})"
+assert_equal "$(in_sight .cell:focus) $(in_sight '.matrix thead th:nth-child(2)')" "true true"
+screenshot phone-many-runs
+screen 1280 900
+
+check "a long list grows on request"
 go_to run=9
 assert_equal "$(count a.file)" 60
 click '#files button'
@@ -228,6 +336,21 @@ click '#files li:nth-child(200) a'
 assert_equal "$(evaluate scrollY) $(count .command)" "0 1"
 go_back
 assert_equal "$(evaluate scrollY) $(count a.file)" "9000 1400"
+
+check "axe-core finds nothing serious in any view, in either theme"
+if [[ ${AXE-} ]]; then
+	visit "$PWD/versions.html"
+	webdriver /execute/sync "$(jq -Rs '{args: [], script: .}' "$AXE")" >/dev/null
+	for theme in light dark; do
+		evaluate "void (document.documentElement.dataset.theme = '$theme')" >/dev/null
+		for route in all q=priv run=0 'run=0&cause=1' 'run=0&case=branch/cycles' 'old=2&new=0' view=terms; do
+			go_to "$route"
+			assert_equal "$theme $route: $(accessibility_faults)" "$theme $route: "
+		done
+	done
+else
+	skip "Debian has no axe-core; set AXE to the path of an axe.min.js"
+fi
 
 check "nothing went wrong or was fetched, and nothing could be"
 assert_equal "$(console_messages)" ""

@@ -9,9 +9,20 @@ const WIDE = { tall: false, step: 16, start: 80, word: 18, fields: 170 };
 const TALL = { tall: true, step: 9, start: 16, word: 44, fields: 160 };
 const CELL = 20;
 
-/** A phone shows a whole word, and so both ends of a wire, only from top to bottom. */
-function screenLayout() {
-	return matchMedia("(max-width: 700px)").matches ? TALL : WIDE;
+const PHONE = matchMedia("(max-width: 700px)");
+
+/** A phone shows a whole word, and so both ends of a wire, only from top to bottom. It may be turned.
+ * @param {(layout: Layout) => Element} draw */
+function fittingScreen(draw) {
+	let shown = draw(PHONE.matches ? TALL : WIDE);
+
+	PHONE.addEventListener("change", () => {
+		const next = draw(PHONE.matches ? TALL : WIDE);
+
+		shown.replaceWith(next);
+		shown = next;
+	});
+	return shown;
 }
 
 /** The middle of a bit. The highest comes first, as in a number.
@@ -135,7 +146,6 @@ function drawing(layout, width, across, label, ...children) {
 
 /** @param {BitMap} map @param {string[]} chosen the fields to bring forward @param {Miss} [miss] */
 function bitMapFigure(map, chosen, miss) {
-	const layout = screenLayout();
 	const misread = map.wires.filter((wire) => wire.used !== wire.right);
 	const fields = distinct(map.wires.map((wire) => wire.field))
 		.sort((a, b) => Number(chosen.includes(a)) - Number(chosen.includes(b)));
@@ -147,11 +157,11 @@ function bitMapFigure(map, chosen, miss) {
 		tag("figcaption", {}, tag("strong", {}, title), tag("span.key.right", {}, "read rightly"),
 			tag("span.key.wrong", {}, "where the bit came from"),
 			tag("span.key.due", {}, "where it is"), tag("span.key", {}, "✕ from no one bit")),
-		drawing(layout, map.width, layout.fields + 36 + 5.5 * longest,
+		fittingScreen((layout) => drawing(layout, map.width, layout.fields + 36 + 5.5 * longest,
 			`${title}: ${counted(misread.length, "bit")} misread`,
 			wordRow(layout, map.width, map.order, word), rowLabel(layout, layout.fields, "field bit no."),
 			...fields.map((field) => fieldShape(layout, map.width,
-				map.wires.filter((wire) => wire.field === field), !chosen.includes(field)))),
+				map.wires.filter((wire) => wire.field === field), !chosen.includes(field))))),
 		tag("details", {}, tag("summary", {}, `The ${counted(misread.length, "misread bit")} in words`),
 			tag("ul.wire-list", {}, ...misread.map((wire) => tag("li", {}, wireInWords(wire))))));
 }
@@ -172,7 +182,6 @@ function bytesRow(miss, order) {
 /** The bytes of a miss, and its bits if it shares a word or its finding has a map of them.
  * @param {Order} order @param {Miss} miss @param {Finding} [finding] @returns {Child[]} */
 function missDrawings(order, miss, finding) {
-	const layout = screenLayout();
 	const width = 4 * (miss.bytes?.length ?? 0);
 	const maps = (finding?.maps ?? []).filter((map) =>
 		map.order === order && map.wires.some((wire) => wire.field === miss.field));
@@ -181,7 +190,8 @@ function missDrawings(order, miss, finding) {
 	return [
 		width > 0 && bytesRow(miss, order),
 		...maps.map((map) => bitMapFigure(map, [miss.field], miss)),
-		packed && !maps.length && drawing(layout, width, layout.word + (layout.tall ? 2 : 1.2) * CELL,
-			`The field starts at bit ${miss.shift ?? 0}`, wordRow(layout, width, order, miss)),
+		packed && !maps.length && fittingScreen((layout) => drawing(layout, width,
+			layout.word + (layout.tall ? 2 : 1.2) * CELL,
+			`The field starts at bit ${miss.shift ?? 0}`, wordRow(layout, width, order, miss))),
 	];
 }

@@ -1,6 +1,7 @@
 // How a finding and a failing file are told, in any view.
 
 const FIELDS_IN_ROW = 3;
+const UNCATALOGUED = "new, not in the catalogue";
 
 /** @param {Finding} finding */
 function fieldsOf(finding) {
@@ -13,14 +14,18 @@ function findingTitle(finding) {
 
 	if (finding.change === "fixed") return "listed in the baseline, but does not fail";
 	if (!finding.defect && twin.outcome.when) return `${twin.outcome.verdict}, fails when: ${twin.outcome.when}`;
-	return finding.defect?.name ?? finding.cause ?? (miss ? `${miss.field} is wrong` : twin.outcome.verdict);
+	if (finding.defect || !miss) return finding.defect?.symptom ?? twin.outcome.verdict;
+	const others = fieldsOf(finding).length - 1;
+
+	return `\`${miss.field}\` ${others ? `and ${counted(others, "more field")} are` : "is"} wrong`;
 }
 
-/** @param {Finding} finding */
-function findingBadge({ change, failures }) {
-	const files = counted(fileCount(failures), "file");
+/** @param {Finding} finding with only the failures that pass the filter @param {Finding} whole */
+function findingBadge({ change, failures }, whole) {
+	const some = fileCount(failures), all = fileCount(whole.failures);
+	const files = `${some < all ? `${some} of ` : ""}${counted(all, "file")}`;
 
-	return badge(change === "still failing" ? "known" : failures[0].twin.state,
+	return badge(change === "still failing" ? "known" : whole.failures[0].twin.state,
 		change === "none" ? files : `${files}, ${change}`);
 }
 
@@ -33,19 +38,23 @@ const UPSTREAM_STATES = {
 	"intended": "left so upstream",
 };
 
+/** @param {Defect} defect */
+function fixNote({ fixed, upstream }) {
+	return fixed ? `fixed by ${fixed}` : UPSTREAM_STATES[upstream ?? ""] ?? "no fix known";
+}
+
 /** What the catalogue says of its fix, if it knows the decoder.
  * @param {Finding} finding */
 function catalogueNote({ defect, uncatalogued }) {
-	if (uncatalogued) return tag("span.note.fail", {}, "new, not in the catalogue");
-	return defect && (defect.fixed ? tag("span.note.pass", {}, `fixed by ${defect.fixed}`) :
-		tag("span.note.skip", {}, UPSTREAM_STATES[defect.upstream ?? ""] ?? "no fix known"));
+	if (uncatalogued) return tag("span.note.fail", {}, UNCATALOGUED);
+	return defect && tag(`span.note.${defect.fixed ? "pass" : "skip"}`, {}, fixNote(defect));
 }
 
 /** @param {Finding} finding @returns {Child[]} */
 function findingHeading(finding) {
 	const note = catalogueNote(finding);
 
-	return [findingTitle(finding), note && " ", note];
+	return [prose(findingTitle(finding)), note && " ", note];
 }
 
 /** @param {Finding} finding @param {number} most fields to name */
@@ -53,6 +62,7 @@ function findingTraits(finding, most) {
 	const { failures } = finding;
 	const fields = fieldsOf(finding);
 	const traits = [
+		...(finding.defect ? [finding.defect.name] : []),
 		...(finding.class ? [finding.class] : []),
 		...distinct(failures.map(({ twin }) => `${twin.order}.data`)).sort(),
 		...distinct(failures.flatMap(({ twin, miss }) => (miss ?? twin.outcome).dependence ?? [])),
@@ -63,36 +73,43 @@ function findingTraits(finding, most) {
 	return tag("span.traits", {}, ...traits.map((trait) => tag("span", explaining(trait), trait)));
 }
 
-/** @param {Finding} finding */
-function defectFacts({ defect, cause }) {
-	return defect && tag("div.defect", {}, facts([
-		["Symptom", prose(defect.symptom)],
-		["Cause in the source", prose(defect.cause)],
-		["Upstream", defect.upstream_note && prose(defect.upstream_note)],
-		["Source of that", defect.upstream_link],
+/** @param {Subject} subject @param {Finding} finding */
+function defectFacts(subject, finding) {
+	const { defect, cause } = finding;
+	const pitfall = pitfallOf(subject, finding);
+
+	return tag("div.defect", {}, facts([
+		["What to do", pitfall && prose(pitfall.instead)],
+		["Cause in the source", defect && prose(defect.cause)],
+		["Upstream", defect?.upstream_note && prose(defect.upstream_note)],
+		["Source of that", defect?.upstream_link],
 		["What the values say", cause],
 	]));
 }
 
-/** @param {Finding} finding @param {Route} route */
-function findingLink(finding, route) {
+/** @param {Subject} subject @param {Finding} finding @param {Route} route */
+function findingLink(subject, finding, route) {
+	const cause = finding.defect ? prose(finding.defect.cause) : finding.cause;
+
 	return tag("a.finding", { href: addressOf({ ...route, cause: String(finding.index) }) },
-		findingBadge(finding),
-		tag("span", {}, tag("strong", {}, ...findingHeading(finding)),
-			finding.defect && tag("span.source", {}, prose(finding.defect.cause)),
-			symptom(finding.failures[0]), findingTraits(finding, FIELDS_IN_ROW)));
+		findingBadge(finding, subject.findings[finding.index]),
+		tag("span", {}, tag("strong", {}, ...findingHeading(finding)), symptom(finding.failures[0]),
+			cause && tag("span.source", {}, cause), findingTraits(finding, FIELDS_IN_ROW)));
 }
 
-/** @param {Finding[]} findings @param {Route} route */
-function findingList(findings, route) {
-	return longList("ul.rows", findings, (finding) => tag("li", {}, findingLink(finding, route)));
+/** @param {Subject} subject @param {Finding[]} findings @param {Route} route */
+function findingList(subject, findings, route) {
+	return longList("ul.rows", findings, (finding) => tag("li", {}, findingLink(subject, finding, route)));
 }
 
 /** @param {Failure} failure @param {Route} route @param {Child} name */
 function fileRow(failure, route, name) {
-	return tag("li", {}, tag("a.file", { href: addressOf({ ...route, case: failure.twin.test.name }) },
+	const href = addressOf({ ...route, case: failure.twin.test.name, field: failure.miss?.field });
+
+	return tag("li", {}, tag("a.file", { href },
 		twinBadge(failure.twin),
-		tag("span", {}, name, " ", tag("span.muted", {}, `${failure.twin.order}.data`)),
+		tag("span", {}, name, " ",
+			tag("span.muted", explaining(`${failure.twin.order}.data`), `${failure.twin.order}.data`)),
 		symptom(failure)));
 }
 

@@ -1,5 +1,8 @@
 // The address says what is shown, so Back, reloading and links all work. The views of recent
-// entries of the history are kept whole, so Back finds one as it was left.
+// entries of the history are kept whole, so Back and Esc find one as it was left.
+
+/** @typedef {{address: string, title: string, content: HTMLElement, scroll: number,
+ *   link?: HTMLElement}} View */
 
 const VIEWS_KEPT = 20;
 
@@ -9,29 +12,48 @@ function currentRoute() {
 }
 
 /** Shows the view of each entry that the reader comes to.
- * @param {HTMLElement} main @param {() => Child[]} draw
+ * @param {HTMLElement} main @param {() => {title: string, children: Child[]}} draw
  * @returns {(route: Route, typed: boolean) => void} what a control calls to change the route */
 function followHistory(main, draw) {
-	/** @type {Map<number, {content: HTMLElement, scroll: number}>} */
+	/** @type {Map<number, View>} */
 	const views = new Map();
-	let shown = { content: main, scroll: 0 };
+	/** @type {View} */
+	let shown = { address: "", title: "", content: main, scroll: 0 };
+	let goingUp = false;
+	/** @param {string} address @returns {View} */
+	const viewAt = (address) => {
+		const left = goingUp && [...views.values()].filter((view) => view.address === address).pop();
+
+		if (left) return left;
+		const { title, children } = draw();
+
+		return { address, title, content: tag("div", {}, ...children), scroll: 0 };
+	};
 	const show = (/** @type {boolean} */ typed) => {
 		const id = history.state?.id ?? Math.random();
 
 		shown.scroll = scrollY;
-		shown = views.get(id) ?? { content: tag("div", {}, ...draw()), scroll: 0 };
+		shown = views.get(id) ?? viewAt(addressOf(currentRoute()));
+		goingUp = false;
 		views.set(id, shown);
 		if (views.size > VIEWS_KEPT) views.delete([...views.keys()][0]);
 		history.replaceState({ id, typed }, "");
+		document.title = shown.title;
 		main.textContent = "";
 		main.append(shown.content);
 		scrollTo(0, shown.scroll);
 	};
 
 	history.scrollRestoration = "manual";
+	main.addEventListener("click", ({ target }) => {
+		const link = target instanceof Element && target.closest("a");
+
+		goingUp = Boolean(link && link.closest("nav"));
+		if (link && !goingUp) shown.link = link;
+	});
 	addEventListener("popstate", () => {
 		show(false);
-		main.querySelector("h2")?.focus({ preventScroll: true });
+		(shown.link ?? main.querySelector("h2"))?.focus({ preventScroll: true });
 	});
 	show(false);
 	// All the keys of one search make one entry.

@@ -1,6 +1,6 @@
 // Which view an address names, and the controls around it.
 
-/** @typedef {{name: string, route: Route, draw: () => Child[]}} Step */
+/** @typedef {{name: string, title?: string, route: Route, draw: () => Child[]}} Step */
 
 /** @param {string} what that the address names @param {Route} route @returns {Step} */
 function absence(what, route) {
@@ -23,19 +23,22 @@ function trailInRun(subjects, route) {
 	const finding = numbered(subject.findings, route.cause);
 	const test = subject.run.cases.find(({ name }) => name === route.case);
 	const part = [route.area, route.order && `${route.order}.data`].filter(Boolean).join(", ");
-	const whole = { ...filterIn(route), run: route.run };
+	const whole = { ...filterIn(route), old: route.old, new: route.new, run: route.run };
 	const within = { ...whole, order: route.order, area: route.area };
 	const cause = { ...within, cause: route.cause };
 	/** @type {Step[]} */
-	const trail = [{ name: subject.title, route: whole, draw: () => runView(subject, whole) }];
+	const trail = route.old ? [] : [{ name: subject.title, route: whole, draw: () => runView(subject, whole) }];
 	const endWithout = (/** @type {string} */ what) => [...trail, absence(`${what} for ${subject.title}`, route)];
 
 	if (!twinsIn(subject, { order: route.order, area: route.area }).length) return endWithout(`files of ${part}`);
 	if (part) trail.push({ name: part, route: within, draw: () => runView(subject, within) });
 	if (route.cause && !finding) return endWithout(`finding ${route.cause}`);
-	if (finding) trail.push({ name: "Cause", route: cause, draw: () => causeView(subject, finding, cause) });
+	if (finding)
+		trail.push({ name: route.old ? `Finding of ${subject.title}` : "Finding", route: cause,
+			title: finding.defect?.name ?? findingTitle(finding).replace(/`/g, ""),
+			draw: () => causeView(subject, finding, cause) });
 	if (route.case && !test) return endWithout(`case ${route.case}`);
-	if (test) trail.push({ name: test.name, route, draw: () => caseView(subjects, subject, test, finding) });
+	if (test) trail.push({ name: test.name, route, draw: () => caseView(subjects, subject, test, route.field) });
 	return trail;
 }
 
@@ -48,23 +51,34 @@ function trailTo(report, route) {
 		return [absence(`label ${route.show}`, route)];
 	if (route.view === "terms") return [{ name: "Labels", route, draw: termsView }];
 	if (route.view) return [absence(`view ${route.view}`, route)];
-	if (older && newer && report.comparisons.pairs.length)
-		return [{ name: "Comparison", route, draw: () => comparisonView(report, older, newer, route) }];
+	if (older && newer && report.comparisons.pairs.length) {
+		const pair = { ...filterIn(route), old: route.old, new: route.new };
+
+		return [{ name: "Comparison", title: `${older.title} to ${newer.title}`, route: pair,
+			draw: () => comparisonView(report, older, newer, pair) },
+		...(route.run ? trailInRun(report.subjects, route) : [])];
+	}
 	if (route.old || route.new) return [absence("such comparison", route)];
 	if (route.run || route.case || route.cause) return trailInRun(report.subjects, { run: "0", ...route });
 	return [];
 }
 
-/** @param {Report} report @returns {Child[]} */
+/** @param {Report} report @returns {{title: string, children: Child[]}} */
 function currentView(report) {
 	const here = currentRoute();
+	/** @type {Step[]} */
 	const trail = [{ name: "All results", route: filterIn(here), draw: () => overview(report, filterIn(here)) },
 		...trailTo(report, here)];
 	const crumbs = trail.map(({ name, route }, at) => tag("li", {}, tag("a",
 		{ href: addressOf(route), "aria-current": at === trail.length - 1 ? "page" : "false" }, name)));
+	const filter = [here.q, here.show].filter(Boolean).join(", ");
+	const places = trail.slice(trail.length > 1 ? 1 : 0).map(({ name, title }) => title ?? name).reverse();
 
-	return [trail.length > 1 && tag("nav", { "aria-label": "Path" }, tag("ol", {}, ...crumbs)),
-		...trail[trail.length - 1].draw()];
+	return {
+		title: [...places, ...(filter ? [`filter: ${filter}`] : []), "perfconform"].join(" · "),
+		children: [trail.length > 1 && tag("nav", { "aria-label": "Path" }, tag("ol", {}, ...crumbs)),
+			...trail[trail.length - 1].draw()],
+	};
 }
 
 /** Keeps a choice, and gives the one that is kept. A sandboxed page has no storage.
@@ -98,13 +112,13 @@ function filterControls(go) {
 	const group = (/** @type {string} */ label, /** @type {string[]} */ values) =>
 		tag("optgroup", { label }, ...values.map((value) => tag("option", { value }, value)));
 	const search = fill(document.createElement("input"), { type: "search", id: "search",
-		"aria-label": "Filter", placeholder: "Filter by case, field or defect  ( / )" }, []);
+		"aria-label": "Filter", placeholder: "Filter by any text  ( / )" }, []);
 	const show = fill(document.createElement("select"), { id: "show", "aria-label": "Show" }, [
 		tag("option", { value: "" }, "all files"),
 		...STATES.map((state) => tag("option", { value: state }, STATE_NAMES[state])),
 		group("Class of failure", CLASSES), group("Not shown, by reason", REASONS),
 	]);
-	const chosen = () => ({ ...currentRoute(), case: "", view: "", q: search.value, show: show.value });
+	const chosen = () => ({ ...currentRoute(), case: "", field: "", view: "", q: search.value, show: show.value });
 	const follow = () => {
 		search.value = currentRoute().q ?? "";
 		show.value = currentRoute().show ?? "";
@@ -143,7 +157,8 @@ function start() {
 	const results = /** @type {Results} */ (embedded("results"));
 	const findings = /** @type {StoredFinding[][]} */ (embedded("grouping"));
 	const comparisons = /** @type {Comparisons} */ (embedded("comparisons"));
-	const subjects = results.runs.map((run, index) => subjectOf(run, index, findings[index]));
+	const folded = /** @type {boolean[]} */ (embedded("folded"));
+	const subjects = results.runs.map((run, index) => subjectOf(run, index, findings[index], folded[index]));
 	const main = tag("main");
 
 	if (comparisons.opening && !location.hash) history.replaceState(null, "", addressOf({ old: "0", new: "1" }));

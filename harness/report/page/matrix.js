@@ -8,9 +8,10 @@ function matrixCell(twins, route, place) {
 
 	if (!worst) return tag("td.empty", {}, "–");
 	return tag("td", {},
-		tag(`a.cell.${worst}`, { href: addressOf(route), title: label, "aria-label": label, tabindex: -1 },
+		tag(`a.cell.${worst}`, { href: addressOf(route), title: label, tabindex: -1 },
 			tag("b", {}, `${STATE_SIGNS[worst]} ${counts[worst]}`),
-			counts[worst] < twins.length && tag("small", {}, `/${twins.length}`), shareBar(counts)));
+			counts[worst] < twins.length && tag("small", {}, `/${twins.length}`), shareBar(counts),
+			tag("span.spoken", {}, label)));
 }
 
 /** @param {Subject} subject @param {string[]} areas @param {Route} filter */
@@ -44,6 +45,10 @@ function addArrowKeys(table) {
 	grid.forEach((cells, row) => cells.forEach((link, column) => {
 		link?.addEventListener("focus", () => {
 			for (const other of links) other.tabIndex = other === link ? 0 : -1;
+			// A browser is content with a cell that is partly in sight, or under the headings.
+			if (!link.matches(":focus-visible")) return;
+			link.scrollIntoView({ block: "nearest", inline: "nearest" });
+			table.parentElement?.scrollIntoView({ block: "nearest" });
 		});
 		link?.addEventListener("keydown", (event) => {
 			const step = ARROWS[event.key];
@@ -71,6 +76,7 @@ function matrix(subjects, filter) {
 	addArrowKeys(table);
 	return tag("div", {}, tag("div.card.scroll", {}, table),
 		tag("p.legend", {}, ...STATES.map((state) => badge(state, STATE_NAMES[state])),
-			"A cell counts the files in its worst state. Arrow keys move among cells.",
+			`A cell counts the files in its worst state, of all in that area. ${TWINS_IN_WORDS} ` +
+				"Native is the byte order of the tool's own machine. Arrow keys move among cells.",
 			tag("a.more", { href: addressOf({ view: "terms" }) }, "What the labels mean")));
 }

@@ -3,6 +3,8 @@
 /** @typedef {Node | string | false | undefined | null} Child */
 
 const ROWS_AT_ONCE = 60;
+/** @type {{button?: HTMLElement}} */
+const lastCopied = {};
 
 /** @template {Element} E
  * @param {E} element @param {Record<string, string | number>} attributes @param {Child[]} children */
@@ -31,7 +33,7 @@ function shape(kind, attributes, ...children) {
 /** It is never a bare "#", which would scroll the view that is being left.
  * @param {Route} route */
 function addressOf(route) {
-	return `#${String(new URLSearchParams(Object.entries(route).filter(([, value]) => value))) || "all"}`;
+	return `#${String(new URLSearchParams(Object.entries(route).filter(([, value]) => value).sort())) || "all"}`;
 }
 
 /** The filter, and no place.
@@ -94,7 +96,7 @@ function symptom({ twin, miss }) {
 
 /** A list that grows on request, which keeps a view quick however much failed.
  * @template T @param {string} name @param {T[]} items @param {(item: T) => Node} draw */
-function longList(name, items, draw) {
+function longList(name, items, draw, atOnce = ROWS_AT_ONCE) {
 	const list = tag(name);
 	const more = tag("button.more", { type: "button" });
 	const showUpTo = (/** @type {number} */ end) => {
@@ -105,9 +107,9 @@ function longList(name, items, draw) {
 
 	more.addEventListener("click", () => {
 		showUpTo(items.length);
-		list.children[ROWS_AT_ONCE].querySelector("a")?.focus();
+		list.children[atOnce].querySelector("a")?.focus();
 	});
-	showUpTo(ROWS_AT_ONCE);
+	showUpTo(atOnce);
 	return tag("div", {}, list, more);
 }
 
@@ -133,21 +135,39 @@ function warning(text) {
 	return text && tag("p.warning", {}, text);
 }
 
-/** @param {string} command */
-function commandBox(command) {
-	const code = tag("code", {}, command);
-	const copy = tag("button", { type: "button", "aria-live": "polite" }, "Copy");
+/** Only the button whose text is on the clipboard says so.
+ * @param {string} name of the box @param {string} text */
+function copyBox(name, text) {
+	const code = tag("code", text.includes("\n") ? { tabindex: 0 } : {}, text);
+	const copy = tag("button.copy", { type: "button", "aria-live": "polite" }, "Copy");
+	const say = (/** @type {string} */ label) => {
+		if (lastCopied.button) lastCopied.button.textContent = "Copy";
+		lastCopied.button = copy;
+		copy.textContent = label;
+	};
 
 	copy.addEventListener("click", async () => {
 		getSelection()?.selectAllChildren(code);
 		try {
-			await navigator.clipboard.writeText(command);
-			copy.textContent = "Copied";
+			await navigator.clipboard.writeText(text);
+			say("Copied");
 		} catch (_refusal) {
-			copy.textContent = "Selected";
+			say("Selected");
 		}
 	});
-	return tag("div.command", {}, code, copy);
+	return tag(name, {}, code, copy);
+}
+
+/** @param {string} command */
+function commandBox(command) {
+	return copyBox("div.command", command);
+}
+
+/** A filter that finds nothing here may find something elsewhere.
+ * @param {Route} route */
+function widerSearch(route) {
+	return Boolean(route.q || route.show) && tag("p", { id: "wider" }, "Nothing here matches. ",
+		tag("a.more", { href: addressOf(filterIn(route)) }, "Search everything"));
 }
 
 /** The catalogue puts names from the source between backticks.

@@ -11,6 +11,12 @@ const TERMS = {
 		"not shown": "Nothing differs, but a value that the case is about was not compared. " +
 			"It is neither a pass nor a failure.",
 	},
+	"What a tool reads": {
+		"right": "Files about it pass, and no file that a known writer makes has it wrong.",
+		"alike": "The same, where an output is only held to the other twin's or another build's.",
+		"not tested": "No file about it was both run and shown.",
+		"skipped": "The run's options did not choose this case.",
+	},
 	"Class of a failure": {
 		"byte-order": "The same values are read rightly in the other byte order or word size.",
 		"both-orders": "It has nothing to do with byte order.",
@@ -57,6 +63,7 @@ const TERMS = {
 	"Change since a baseline or an older run": {
 		"new": "It fails now, and the file or the field was right before.",
 		"uncovered": "The decoder now gets further, and fails on something that was out of sight.",
+		"wider": "The older run has this defect too, but it now fails files that it did not.",
 		"lost": "What was compared before is no longer shown.",
 		"fixed": "Each field that was wrong is now shown, and right.",
 		"changed": "It fails with another result, or no longer fails but is not seen to be read.",
@@ -65,6 +72,8 @@ const TERMS = {
 			"or fails in a way that hides the rest.",
 	},
 };
+const TWINS_IN_WORDS = "Each case is two files with the same values: le.data is little-endian, " +
+	"and be.data big-endian.";
 const CLASSES = Object.keys(TERMS["Class of a failure"]);
 const REASONS = Object.keys(TERMS["Why a file is not shown"]);
 const MEANINGS = new Map(Object.values(TERMS).flatMap(Object.entries));
@@ -83,10 +92,10 @@ function termsView() {
 }
 
 /** How many files have each label. Each leads to those files.
- * @param {string} title @param {string[]} labels @param {Twin[]} twins @param {Route} route */
-function labelCounts(title, labels, twins, route) {
+ * @param {string} title @param {string[]} labels @param {Subject} subject @param {Route} route */
+function labelCounts(title, labels, subject, route) {
 	const rows = labels.flatMap((label) => {
-		const count = twins.filter(({ outcome }) => (outcome.class ?? outcome.unshown) === label).length;
+		const count = twinsIn(subject, { ...route, show: label }).length;
 
 		return count ? [
 			tag("dt", {}, tag("a", { href: addressOf({ ...route, show: label }) }, `${count} ${label}`)),
