@@ -44,6 +44,18 @@ run "${matrix[@]}" mine
 assert_status 0
 assert test -s "$tree/build/matrix/partial/matrix.html"
 
+check "the page has no path of this machine"
+cp "$rows/mine.json" "$SCRATCH/mine.json"
+echo '{"decoder":1,"name":"mine"}' >"$rows/mine.json"
+cp "$rows/builds.txt" "$SCRATCH/builds.txt"
+echo 'other mine given:OTHER' >"$rows/builds.txt"
+decoder 'my parser' dump
+run env OTHER="$SCRATCH/my parser" BUILD="$tree/build" "${matrix[@]}" --update other
+assert_contains "$(<"$tree/build/matrix/partial/other.json")" "$SCRATCH/my parser"
+assert_contains "$(<"$tree/build/matrix/partial/matrix.html")" "-- 'my parser'"
+assert_lacks "$(cat "$tree"/build/matrix/partial/matrix.{html,md})" "$SCRATCH"
+mv "$SCRATCH"/{mine.json,builds.txt} "$rows"
+
 check "a build that cannot be had is named, and the others still run"
 run "${matrix[@]}" '*'
 assert_status 69
