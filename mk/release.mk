@@ -8,7 +8,7 @@ DEPS_GOALS := $(filter deps deps-%,$(MAKECMDGOALS))
 INSTALL_DEPS = TARGETS='$(TARGETS)' scripts/deps $(patsubst deps-%,%,$(DEPS_GOALS:deps=deps-base))
 DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
 
-.PHONY: deps $(DEPS_GOALS) install-deps version manual docs core corpus catalogue print-catalogue \
+.PHONY: deps $(DEPS_GOALS) install-deps version manual docs picture core corpus catalogue print-catalogue \
 	install uninstall deb dist
 
 deps: ## install what building and testing need; deps-GROUP, a group of `scripts/deps --help`
@@ -47,6 +47,13 @@ $(MANUAL)/perfconform.bash: $(BUILD)/write-manual
 docs: $(BUILD)/perfconform ## rewrite docs/keys.md
 	$< list --keys --markdown >$(BUILD)/keys.md
 	mv $(BUILD)/keys.md docs/keys.md
+
+picture: $(BUILD)/perfconform ## draw docs/page.png from a run of PERF, after deps-page
+	$< run --perf '$(PERF)' --format html=$(BUILD)/picture.html >/dev/null || [ $$? = 1 ]
+	chromium --headless --disable-gpu --disable-background-networking --hide-scrollbars \
+		$$([ $$(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=$(BUILD)/picture-profile \
+		--window-size=1200,604 --screenshot=$(BUILD)/page.png $(BUILD)/picture.html 2>/dev/null
+	mv $(BUILD)/page.png docs/page.png
 
 print-catalogue: $(BUILD)/write-catalogue
 	@$< $(CATALOGUE_FILES) -- $$(scripts/matrix --list | sed 's,.*,suite/baselines/&.jsonl,')

@@ -157,7 +157,7 @@ if have_command perf; then
 	assert_contains "$stdout" 'defect: new, not in the catalogue'
 fi
 
-check "the README's command passes perf on the flags that it prints, and on no others"
+check "--same-output passes perf script on the flags that it prints, and on no others"
 if have_command perf; then
 	judge --same-output "${PREDICTED[@]}" --only branch/walking-one -- perf script -F brstack -i {}
 	assert_matches "$(verdicts)" '^pass pass (not-printed|unproven) (not-printed|unproven|wrong)$'
