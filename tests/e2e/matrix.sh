@@ -49,10 +49,11 @@ cp "$rows/mine.json" "$SCRATCH/mine.json"
 echo '{"decoder":1,"name":"mine"}' >"$rows/mine.json"
 cp "$rows/builds.txt" "$SCRATCH/builds.txt"
 echo 'other mine given:OTHER' >"$rows/builds.txt"
-decoder 'my parser' dump
+decoder 'my parser' "dump | grep -q branches || { dump && exit; }; printf 'panic\n\t%s\n' $SCRATCH/main.go:30 >&2; exit 2"
 run env OTHER="$SCRATCH/my parser" BUILD="$tree/build" "${matrix[@]}" --update other
 assert_contains "$(<"$tree/build/matrix/partial/other.json")" "$SCRATCH/my parser"
 assert_contains "$(<"$tree/build/matrix/partial/matrix.html")" "-- 'my parser'"
+assert_contains "$(<"$tree/build/matrix/partial/matrix.html")" main.go:30
 assert_lacks "$(cat "$tree"/build/matrix/partial/matrix.{html,md})" "$SCRATCH"
 mv "$SCRATCH"/{mine.json,builds.txt} "$rows"
 
