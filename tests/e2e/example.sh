@@ -58,8 +58,8 @@ assert test "${#names[@]}" -gt 300
 {
 	printf 'import sys\nimport my_parser\nfor chosen in sys.argv[1:]:\n'
 	# shellcheck disable=SC2016 # the backquotes are Markdown's
-	sed -n '/^## Using the corpus alone/,/^```$/p' docs/your-parser.md |
-		sed '1,/^```python/d; $d; s|"corpus/branch/power-predicted"|"corpus", chosen|; s/^/    /'
+	sed -n '/^## Using the corpus alone/,$p' docs/your-parser.md |
+		sed '1,/^```python/d; /^```$/,$d; s|"corpus/branch/power-predicted"|"corpus", chosen|; s/^/    /'
 } >"$SCRATCH/page.py"
 assert grep -q 'assert.*my_parser' "$SCRATCH/page.py"
 run "$python" -S "$SCRATCH/page.py" "${names[@]}"
