@@ -30,7 +30,8 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static bool fail_unknown_argument(const char *argument, struct error *error)
+static bool fail_unknown_argument(const char *argument, const struct catalogue *catalogue,
+				  struct error *error)
 {
 	struct suggestion suggestion = { .typed = argument };
 	size_t count;
@@ -40,7 +41,23 @@ static bool fail_unknown_argument(const char *argument, struct error *error)
 		suggestion_offer(&suggestion, cases[i].name);
 	for (size_t i = 0; i < key_count(); i++)
 		suggestion_offer(&suggestion, key_at(i)->path);
-	return fail_unknown(error, "case, field or file", &suggestion);
+	for (size_t i = 0; i < catalogue->defect_count; i++)
+		suggestion_offer(&suggestion, catalogue->defects[i].name);
+	return fail_unknown(error, "case, field, defect or file", &suggestion);
+}
+
+static bool explain_named_defect(struct explanation *explanation, const char *name,
+				 struct error *error)
+{
+	SCOPED(catalogue) catalogue = { 0 };
+	const struct defect *defect;
+
+	if (!catalogue_read(&catalogue, &(struct words){ 0 }, error))
+		return false;
+	defect = catalogue_find(&catalogue, name);
+	if (!defect)
+		return fail_unknown_argument(name, &catalogue, error);
+	return explain_defect(explanation, defect, error);
 }
 
 static bool explain_argument(struct explanation *explanation, const char *argument,
@@ -54,7 +71,7 @@ static bool explain_argument(struct explanation *explanation, const char *argume
 		return explain_file(explanation, argument, error);
 	if (choice_add(&explanation->choice, argument, error))
 		return explain_fields(explanation, error);
-	return !strchr(argument, '[') && fail_unknown_argument(argument, error);
+	return !strchr(argument, '[') && explain_named_defect(explanation, argument, error);
 }
 
 /* What is intact of a damaged file is worth showing. */
@@ -101,19 +118,20 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 
 const struct command explain_command = {
 	.name = "explain",
-	.summary = "Show a case, a field or a recording byte by byte, in both orders",
-	.usage = "CASE|FIELD|FILE [OPTION]...",
+	.summary = "Show a case, field, defect or recording byte by byte, in both orders",
+	.usage = "CASE|FIELD|DEFECT|FILE [OPTION]...",
 	.description =
 		"Prints an annotated hex dump with both byte orders side by side, and labels the "
 		"bits of packed words. Of a CASE it shows the lines that hold a field in focus. A "
-		"FIELD is shown in a case that tests it. A FILE, or - for standard input, is shown "
-		"beside what convert makes of it.",
+		"FIELD is shown in a case that tests it, and a DEFECT of the catalogue, after its "
+		"cause, in a case that it spoils. A FILE, or - for standard input, is shown beside "
+		"what convert makes of it.",
 	.examples = "perfconform explain branch/power-predicted\n"
 		    "perfconform explain attr.precise_ip\n"
 		    "perfconform explain perf.data --field 'sample[0].ip'",
 	.groups = (const struct option_group[]){ { .options = options }, { 0 } },
 	.settings_size = sizeof(struct explain_settings),
 	.defaults = &(const struct explain_settings){ .limit = DEFAULT_LIMIT },
-	.operand = "CASE, FIELD or FILE",
+	.operand = "CASE, FIELD, DEFECT or FILE",
 	.run = run,
 };

@@ -5,6 +5,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/decoder_choice.h"
 #include "harness/cli/destination.h"
+#include "harness/cli/failure_choice.h"
 #include "harness/cli/terminal.h"
 #include "harness/report/report.h"
 #include "harness/run/passes.h"
@@ -20,6 +21,7 @@ struct run_settings {
 	struct decoder_choice decoder;
 	struct case_source source;
 	struct case_choice cases;
+	struct failure_choice failures;
 	struct schedule schedule;
 	struct words formats;
 	const char *baseline;
@@ -105,7 +107,9 @@ static bool choose_cases(struct run_state *run, struct error *error)
 	run->results.authority =
 		run->settings->source.recording ? AUTHORITY_REFERENCE : AUTHORITY_LISTING;
 	run->results.skipped = schedule->case_count;
-	if (!case_choice_apply(&run->settings->cases, run->cases, &schedule->case_count, error))
+	if (!case_choice_apply(&run->settings->cases, run->cases, &schedule->case_count, error) ||
+	    !failure_choice_apply(&run->settings->failures, run->cases, &schedule->case_count,
+				  error))
 		return false;
 	run->results.skipped -= schedule->case_count;
 	if (schedule->shard_count > schedule->case_count)
@@ -118,7 +122,7 @@ static bool spares_inputs(const struct run_settings *settings, const char *repor
 			  struct error *error)
 {
 	const char *inputs[] = { settings->source.recording, settings->source.listing,
-				 settings->baseline };
+				 settings->baseline, settings->failures.report };
 
 	for (size_t i = 0; i < ARRAY_SIZE(inputs); i++)
 		if (inputs[i] && !destination_spares(report, inputs[i], error))
@@ -273,6 +277,7 @@ static const struct option_group groups[] = {
 	{ decoder_choice_options, FIELD(decoder), .describes = true },
 	{ case_source_options, FIELD(source), .describes = true },
 	{ case_choice_options, FIELD(cases), .describes = true },
+	{ failure_choice_options, .offset = FIELD(failures) },
 	{ .options = options },
 	{ 0 },
 };

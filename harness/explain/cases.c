@@ -1,4 +1,4 @@
-/* Explains a case from its two twins, and a field through a case. */
+/* Explains a case from its two twins, and a field or a defect through a case. */
 
 #include "generators/base/interrupt.h"
 #include "generators/base/staging.h"
@@ -87,6 +87,21 @@ bool explain_case(const struct explanation *explanation, const struct test_case 
 	for_each_order(order)
 		expected_lines_release(&twins[order]);
 	return ok;
+}
+
+bool explain_defect(const struct explanation *explanation, const struct defect *defect,
+		    struct error *error)
+{
+	struct buffer *out = &explanation->output->pending;
+
+	add_paragraph(out, "defect:", defect->name);
+	add_paragraph(out, "symptom:", defect->symptom);
+	add_paragraph(out, "cause:", defect->cause);
+	if (defect->fixed)
+		add_paragraph(out, "fixed in:", defect->fixed);
+	if (defect->upstream_link)
+		add_paragraph(out, "upstream:", defect->upstream_link);
+	return explain_case(explanation, suite_find(defect->example_case), error);
 }
 
 /* How well a case shows the chosen fields. */

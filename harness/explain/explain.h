@@ -1,10 +1,10 @@
-/* A case, a field or a recording, byte by byte. */
+/* A case, a field, a defect or a recording, byte by byte. */
 #ifndef HARNESS_EXPLAIN_EXPLAIN_H
 #define HARNESS_EXPLAIN_EXPLAIN_H
 
 #include "generators/base/output.h"
 #include "harness/explain/choice.h"
-#include "suite/case.h"
+#include "suite/catalogue/catalogue.h"
 
 struct explanation {
 	struct choice choice;
@@ -18,6 +18,9 @@ struct explanation {
 
 bool explain_case(const struct explanation *explanation, const struct test_case *test_case,
 		  struct error *error);
+/* An entry of the built-in catalogue, and then the case that it names. */
+bool explain_defect(const struct explanation *explanation, const struct defect *defect,
+		    struct error *error);
 /* The fields of the choice, in the case that shows them best. */
 bool explain_fields(const struct explanation *explanation, struct error *error);
 /* Beside its converted twin, if it has one. On damage it shows what is intact, then fails. */
