@@ -51,7 +51,8 @@ static void cast_branch(const struct record *record, struct value *object)
 	/* The header's `reserved` starts with the bit that perf calls not_taken. */
 	set_member(object, "not_taken", HOST_IS_BIG ? cast.reserved >> 30 : cast.reserved & 1);
 	set_member(object, "reserved",
-		   HOST_IS_BIG ? cast.reserved & ((1 << 30) - 1) : cast.reserved >> 1);
+		   HOST_IS_BIG ? (uint64_t)cast.reserved & ((1U << 30) - 1) :
+				 (uint64_t)cast.reserved >> 1);
 #endif
 }
 
