@@ -138,14 +138,11 @@ bool is_shell(const char *name)
 	return find_name(NAMES("sh", "ash", "bash", "dash", "ksh", "zsh"), basename(name)) >= 0;
 }
 
-/*
- * The path of an interpreter that the kernel would not start for us, to be freed; or NULL. A shell
- * is never taken from the sysroot, since it is what the shell starts that reads the file.
- */
+/* The path of an interpreter that the kernel would not start for us, to be freed; or NULL. */
 static char *find_interpreter(const char *name, const char *sysroot)
 {
 	AUTO_FREE char *usual = xasprintf("%s%s", strchr(name, '/') ? "" : "/usr/bin/", name);
-	AUTO_FREE char *inside = sysroot && !is_shell(name) ? find_in_root(sysroot, usual) : NULL;
+	AUTO_FREE char *inside = sysroot ? find_in_root(sysroot, usual) : NULL;
 	AUTO_FREE char *outside = strchr(name, '/') ? xstrdup(name) : find_in_path(name);
 	const char *path = inside ? inside : outside;
 	struct executable file = { 0 };
@@ -185,7 +182,9 @@ static bool prepare_script(struct program *program, const char *first_line,
 		return check_interpreter(program, "", error);
 	for (words = line.words; words[1] && find_name(NAMES("env", "-S"), basename(*words)) >= 0;)
 		words++;
-	interpreter = find_interpreter(*words, sysroot);
+	/* A shell is always the machine's own, since it is what the shell starts that reads the
+	 * file. */
+	interpreter = is_shell(*words) ? NULL : find_interpreter(*words, sysroot);
 	if (!interpreter)
 		return check_interpreter(program, line.words[0], error);
 	ok = program_find(program, interpreter, wanted, sysroot, error);
