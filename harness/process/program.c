@@ -182,8 +182,7 @@ static bool prepare_script(struct program *program, const char *first_line,
 		return check_interpreter(program, "", error);
 	for (words = line.words; words[1] && find_name(NAMES("env", "-S"), basename(*words)) >= 0;)
 		words++;
-	/* A shell is always the machine's own, since it is what the shell starts that reads the
-	 * file. */
+	/* A shell is always the machine's own: it is what the shell starts that reads the file. */
 	interpreter = is_shell(*words) ? NULL : find_interpreter(*words, sysroot);
 	if (!interpreter)
 		return check_interpreter(program, line.words[0], error);
