@@ -52,7 +52,7 @@ static void add_file(struct results *results, struct file file)
 			.line = { sample, sizeof(sample) - 1 },
 			.line_serial = 1,
 			.place = { fields[i].offset, fields[i].size, 0,
-				   (uint8_t)(8 * fields[i].size), false },
+				   (uint8_t)(8 * fields[i].size), false, false },
 			.got = file.answers[i] == ZERO ? 0 : file.answers[i],
 			.answered = true,
 		};

@@ -112,7 +112,7 @@ static size_t check_dates(const char *pattern)
 		if (!case_visit_lines(&loaded, note_version, &version, &error) || !version)
 			continue;
 		assert_ok(case_since(&loaded, &since, &error), &error);
-		/* A vendor's kernel, which had the speculation flags before any release, wrote it. */
+		/* A vendor's kernel wrote it, with speculation flags before any release. */
 		if (strstr(loaded.recording, "perf.data.branch_stack_spec"))
 			assert_release(since, "6.1", loaded.recording);
 		else if (since > version)
