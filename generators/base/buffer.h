@@ -39,6 +39,12 @@ static inline bool span_is(struct span text, const char *word)
 	return span_equal(text, span_of_string(word));
 }
 
+/* Either may be NULL, which is the same only as NULL. */
+static inline bool same_text(const char *a, const char *b)
+{
+	return a && b ? !strcmp(a, b) : a == b;
+}
+
 /* What follows its first `size` bytes. */
 static inline struct span span_after(struct span span, size_t size)
 {

@@ -5,6 +5,7 @@
 #ifndef GENERATORS_BASE_MEMORY_H
 #define GENERATORS_BASE_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -40,6 +41,7 @@ void *xcalloc(size_t count, size_t size) NEVER_NULL;
 void *xrealloc(void *old, size_t size) NEVER_NULL;
 char *xstrdup(const char *text) NEVER_NULL;
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;
+char *xvasprintf(const char *format, va_list args) PRINTF_LIKE(1, 0) NEVER_NULL;
 
 /* Makes room for element number `count` of an array that only ever grew through here. */
 void *grow_array(void *array, size_t count, size_t size) NEVER_NULL;

@@ -321,11 +321,6 @@ static bool find_next(struct inquiry *inquiry, bool may_experiment, bool *more, 
 	return true;
 }
 
-static bool same_name(const char *a, const char *b)
-{
-	return a && b ? !strcmp(a, b) : a == b;
-}
-
 /* A run of few cases may have no file that is read, or none that differs from its failures. */
 static bool try_plain_once(struct inquiry *inquiry, struct error *error)
 {
@@ -350,7 +345,7 @@ static bool explain_sort(struct inquiry *inquiry, const struct known_file first,
 		struct known_file *file = &inquiry->files[i];
 
 		file->open = file->in_hand = file->failure == first.failure &&
-					     same_name(file->result->defect, first.result->defect);
+					     same_text(file->result->defect, first.result->defect);
 		done[i] |= file->open;
 	}
 	for (int count = 0; ok && more && count < MOST_CONDITIONS && !interrupted(); count++)

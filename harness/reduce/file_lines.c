@@ -39,8 +39,7 @@ static PRINTF_LIKE(4, 5) void add_command(struct twin_writer *writer, const char
 	AUTO_FREE char *command = NULL;
 
 	va_start(arguments, format);
-	if (vasprintf(&command, format, arguments) < 0)
-		out_of_memory();
+	command = xvasprintf(format, arguments);
 	va_end(arguments);
 	if (name)
 		buffer_printf(&lines->text, "\t\t%-*s # %s\n", COMMENT_COLUMN, command, name);

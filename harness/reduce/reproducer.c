@@ -74,11 +74,6 @@ static void keep_best(struct script_search *search, struct candidate *other)
 	*other = (struct candidate){ 0 };
 }
 
-static bool same_text(const char *a, const char *b)
-{
-	return a && b ? !strcmp(a, b) : a == b;
-}
-
 /* Without an anchor, other words may well be about another difference. */
 static bool shows_the_same(const struct candidate *a, const struct candidate *b)
 {

@@ -45,8 +45,7 @@ static PRINTF_LIKE(2, 3) void add_paragraph(struct buffer *out, const char *form
 	AUTO_FREE char *text = NULL;
 
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		out_of_memory();
+	text = xvasprintf(format, arguments);
 	va_end(arguments);
 	buffer_add_string(out, out->size ? "\n" : "");
 	buffer_add_wrapped(out, text, 0, MAIL_WIDTH);

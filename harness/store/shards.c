@@ -6,11 +6,6 @@
 #include "harness/diagnose/diagnose.h"
 #include "harness/store/stored.h"
 
-static bool same_text(const char *a, const char *b)
-{
-	return a && b ? !strcmp(a, b) : a == b;
-}
-
 /* What keeps two shards from being parts of one run, or NULL. */
 static const char *difference(const struct results *a, const struct results *b)
 {
