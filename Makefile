@@ -75,7 +75,7 @@ $(GENERATED:%=$(BUILD)/generated/%.c): $(BUILD)/generated/%.c: scripts/embed
 # Adding a case is adding a file to suite/cases/AREA/.
 CASE_FILES := $(sort $(wildcard suite/cases/*/*.jsonl suite/cases/*/*.c)) \
 	$(sort $(shell find suite/cases -type f -path '*/perf.data*')) \
-	$(sort $(wildcard suite/cases/*.[ch] suite/cases/*/*.h corpus/SHA256SUMS))
+	$(sort $(wildcard suite/cases/*.[ch] suite/cases/*/*.h suite/history/moved.def corpus/SHA256SUMS))
 GENERATED += case_index
 
 $(BUILD)/generated/case_index.c: scripts/index-cases scripts/embed $(CASE_FILES) $(wildcard suite/cases/*/.)

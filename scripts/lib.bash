@@ -7,6 +7,10 @@ readonly EX_USAGE=64 EX_DATAERR=65 EX_NOINPUT=66 EX_UNAVAILABLE=69 EX_SOFTWARE=7
 # A line for each target: qemu's name, the cross compiler's triple and Debian's name.
 TARGET_TABLE=$(awk -F'"' '/^TARGET/ { print $2, $4, $6 }' "${BASH_SOURCE[0]%/*}/../harness/process/targets.def")
 
+# What a build of perf needs of a kernel tree.
+# shellcheck disable=SC2034
+PERF_SOURCES=(Makefile scripts tools include/uapi kernel/bpf 'arch/*/'{'Makefile*',tools,include/uapi})
+
 # die STATUS MESSAGE
 die() {
 	printf '%s: %s\n' "${SCRIPT_NAME:-${0##*/}}" "$2" >&2
@@ -36,4 +40,15 @@ find_target() {
 
 cache_directory() {
 	realpath -m -- "${PERFCONFORM_CACHE:-${XDG_CACHE_HOME:-${HOME:-~}/.cache}/perfconform}"
+}
+
+short_hash() {
+	printf '%s\0' "$@" | sha256sum | cut -c1-8
+}
+
+# lock DIR: holds a directory of the cache until the next call, or the end of the script.
+lock() {
+	{ mkdir -p "${1%/*}" && exec 9>"$1.lock"; } 2>/dev/null ||
+		die $EX_CANTCREAT "cannot write to ${1%/*}: set PERFCONFORM_CACHE"
+	flock 9
 }

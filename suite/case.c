@@ -73,6 +73,7 @@ bool case_interpret(struct loaded_case *loaded, struct error *error)
 	if (!loaded->why)
 		return fail(error, EX_DATAERR, "why: must say what the case is for");
 	loaded->recorded = value_member(line, "recorded");
+	loaded->focus_only = loaded->recorded || value_number_of(line, "focus_only");
 	return read_choices(line, loaded, error) && read_focus(line, &loaded->focus, error);
 }
 
@@ -208,4 +209,14 @@ bool case_write_companions(const struct loaded_case *loaded, const char *directo
 		free(path);
 	}
 	return ok;
+}
+
+bool case_write_into(const struct loaded_case *loaded, const char *directory,
+		     struct generation generation, struct error *error)
+{
+	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
+
+	generation.path = path;
+	return case_generate(loaded, &generation, error) &&
+	       case_write_companions(loaded, directory, error);
 }

@@ -45,8 +45,13 @@ struct loaded_case {
 	enum level level;
 	const char *recording;
 	/*
+	 * A real recording holds much else, and so does a container into which a case was moved. One
+	 * defect there would fail every such case, so they are judged on their focus alone.
+	 */
+	bool focus_only;
+	/*
 	 * Of a case that a real kernel recorded: what its "case" line says of that, and the name
-	 * under which the original is built in. Such a case is judged on its focus alone.
+	 * under which the original is built in.
 	 */
 	const struct value *recorded;
 	const char *original;
@@ -86,5 +91,8 @@ bool case_generate(const struct loaded_case *loaded, const struct generation *ge
 /* Writes into `directory` the files that a case's records name, such as its code. */
 bool case_write_companions(const struct loaded_case *loaded, const char *directory,
 			   struct error *error);
+/* Both of those: what a decoder is given. The file is "perf.data", whatever the generation says. */
+bool case_write_into(const struct loaded_case *loaded, const char *directory,
+		     struct generation generation, struct error *error);
 
 #endif

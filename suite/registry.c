@@ -7,6 +7,7 @@
 
 #include "generators/listing/names.h"
 #include "generators/listing/parse.h"
+#include "suite/moved.h"
 
 enum {
 	NAME_SIZE = 96
@@ -24,8 +25,9 @@ struct computed {
 };
 
 static const char *const areas[] = {
-	"branch/",    "counters/",   "attr/", "sample/",  "record/",  "feature/",
-	"container/", "tracepoint/", "real/", "session/", "profile/", "damaged/",
+	"branch/",    "counters/",   "attr/",	    "sample/",	   "record/",  "feature/",
+	"container/", "tracepoint/", "real/",	    "session/",	   "profile/", "damaged/",
+	"payload/",   "pipe/",	     "word-32/",    "compressed/", "directory/", "event-desc/",
 };
 
 static struct registry suite;
@@ -83,6 +85,43 @@ void add_sweep(struct registry *registry, case_builder *build, uint64_t paramete
 	va_start(arguments, name);
 	add_computed(registry, false, build, parameter, name, arguments);
 	va_end(arguments);
+}
+
+static void add_moved(struct registry *registry, const char *plain, enum container container)
+{
+	AUTO_FREE char *name = xasprintf("%s/%s", container_area(container), plain);
+
+	*strrchr(name, '/') = '-';
+	APPEND(registry->cases, registry->count) = (struct test_case){
+		.name = arena_copy(&registry->arena, name, strlen(name)),
+		.build = build_moved_case,
+		.source = plain,
+		.parameter = container,
+	};
+}
+
+static void register_moved(struct registry *registry)
+{
+	enum {
+		PIPE = 1 << CONTAINER_PIPE,
+		WORD_32 = 1 << CONTAINER_WORD_32,
+		COMPRESSED = 1 << CONTAINER_COMPRESSED,
+		DIRECTORY = 1 << CONTAINER_DIRECTORY,
+		EVENT_DESC = 1 << CONTAINER_EVENT_DESC,
+	};
+	static const struct {
+		const char *name;
+		unsigned containers;
+	} rows[] = {
+#define MOVED(name, containers) { name, containers },
+#include "suite/history/moved.def"
+#undef MOVED
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		for (enum container container = 0; container < CONTAINER_COUNT; container++)
+			if (rows[i].containers >> container & 1)
+				add_moved(registry, rows[i].name, container);
 }
 
 static size_t area_rank(const char *name)
@@ -149,6 +188,7 @@ static void register_all(void)
 		};
 	for (case_family *const *family = case_families; *family; family++)
 		(*family)(&suite);
+	register_moved(&suite);
 	for (size_t i = 0; i < suite.count; i++) {
 		suite.cases[i].edition = edition_of(suite.cases[i].name);
 		suite.cases[i].core = is_core(suite.cases[i].name);

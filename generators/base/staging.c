@@ -60,22 +60,22 @@ char *make_private_directory(const char *parent, struct error *error)
 	return path;
 }
 
-char *make_scratch_directory(struct error *error)
+char *make_scratch_directory(const char *parent, struct error *error)
 {
 	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 				    "0123456789/._-";
-	AUTO_FREE char *made = make_private_directory(temporary_directory(), error);
+	AUTO_FREE char *made = make_private_directory(parent, error);
 	char *path = made ? realpath(made, NULL) : NULL;
 
 	/* No quoting suits every place in a command, so the parent gets a name that needs none. */
 	if (path && path[strspn(path, plain)]) {
 		free(path);
 		path = xasprintf("/proc/%d/fd/%d%s", getpid(),
-				 open(temporary_directory(), O_PATH | O_CLOEXEC),
+				 open(parent, O_PATH | O_CLOEXEC),
 				 strrchr(made, '/'));
 	}
 	if (made && (!path || access(path, W_OK))) {
-		fail_errno(error, EX_CANTCREAT, "cannot write in %s", temporary_directory());
+		fail_errno(error, EX_CANTCREAT, "cannot write in %s", parent);
 		rmdir(made);
 		free(path);
 		path = NULL;
@@ -107,6 +107,17 @@ bool staging_begin(struct staging *staging, const char *destination, struct erro
 		return fail_within(error, "%s", destination);
 	staging->path = xasprintf("%s/new", staging->directory);
 	return true;
+}
+
+bool staging_begin_directory(struct staging *staging, const char *destination, struct error *error)
+{
+	struct stat status;
+
+	if (!strcmp(destination, "-"))
+		return fail(error, EX_USAGE, "a directory cannot go to standard output");
+	if (!lstat(destination, &status))
+		return fail(error, EX_CANTCREAT, "%s: it exists; name a new directory", destination);
+	return staging_begin(staging, destination, error);
 }
 
 bool staging_commit(struct staging *staging, directory_test *may_replace, struct error *error)

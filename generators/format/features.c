@@ -334,6 +334,14 @@ static const struct layout event_types_layout = {
 	"event_types", FIELDS(ARRAY("types", 0, U64("event_id"), CHARS("name", EVENT_NAME_SIZE)))
 };
 
+int64_t feature_number_named(const char *name)
+{
+	for (uint64_t number = 0; number < FEATURE_COUNT; number++)
+		if (feature_name(number) && !strcmp(feature_name(number), name))
+			return (int64_t)number;
+	return -1;
+}
+
 bool feature_travels_in_pipe(uint64_t number)
 {
 	static const unsigned only_in_files[] = {

@@ -15,10 +15,7 @@ int64_t feature_number_of(const struct value *line)
 		return value_to_number(value_member(line, "number"), 8, &number) == NUMBER_OK ?
 			       (int64_t)number :
 			       -1;
-	for (number = 0; number < FEATURE_COUNT; number++)
-		if (feature_name(number) && !strcmp(feature_name(number), name))
-			return (int64_t)number;
-	return -1;
+	return feature_number_named(name);
 }
 
 static bool refuse_name(const struct value *line, const char *key, const char *what,

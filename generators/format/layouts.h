@@ -18,6 +18,8 @@ const struct layout *user_record_layout(uint32_t type);
 const struct layout *feature_layout(uint64_t number);
 /* Whether perf sends a feature as a record, when it writes to a pipe. */
 bool feature_travels_in_pipe(uint64_t number);
+/* Returns -1 if no feature has this name. */
+int64_t feature_number_named(const char *name);
 /* The empty record after a pipe's features. Its number is the first that its writer did not know.
  */
 extern const struct layout end_mark_layout;

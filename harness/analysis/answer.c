@@ -1,6 +1,7 @@
 #include "harness/analysis/answer.h"
 
 #include "harness/diagnose/circumstances.h"
+#include "suite/moved.h"
 
 enum {
 	KEYS_MOST = 6
@@ -311,7 +312,7 @@ static void try_converting(const struct answer *answer, struct pitfall *pitfall)
 			       is_read_rightly(&failure->result->files[run->native])))
 			pitfall->example = *failure;
 		right += is_right_in_native_twin(run, failure);
-		has_payload |= span_is(case_area(failure->result), "payload");
+		has_payload |= span_is(plain_area(failure->result->name), "payload");
 	}
 	/* `convert` makes the native twin, except that it leaves a hardware's own data as it is. */
 	pitfall->converting_avoids_it = 2 * right > all && !has_payload &&

@@ -118,14 +118,14 @@ static bool run(void *context, const struct arguments *arguments, struct error *
 
 const struct command explain_command = {
 	.name = "explain",
-	.summary = "Show a case, field, defect or recording byte by byte, in both orders",
+	.summary = "Show a case, field, defect, listing or recording byte by byte, in both orders",
 	.usage = "CASE|FIELD|DEFECT|FILE [OPTION]...",
 	.description =
 		"Prints an annotated hex dump with both byte orders side by side, and labels the "
 		"bits of packed words. Of a CASE it shows the lines that hold a field in focus. A "
 		"FIELD is shown in a case that tests it, and a DEFECT of the catalogue, after its "
-		"cause, in a case that it spoils. A FILE, or - for standard input, is shown beside "
-		"what convert makes of it.",
+		"cause, in a case that it spoils. A FILE, or - for standard input, is a recording, "
+		"which is shown beside what convert makes of it, or a listing.",
 	.examples = "perfconform explain branch/power-predicted\n"
 		    "perfconform explain attr.precise_ip\n"
 		    "perfconform explain perf.data --field 'sample[0].ip'",

@@ -60,19 +60,14 @@ static const struct cli_option options[] = {
 static bool prepare(struct work *work, struct error *error)
 {
 	const struct reduce_settings *settings = work->settings;
-	struct stat status;
 
-	if (!strcmp(settings->directory, "-"))
-		return fail(error, EX_USAGE, "--output: a directory cannot go to standard output");
-	if (!lstat(settings->directory, &status))
-		return fail(error, EX_CANTCREAT, "%s: it exists; name a new directory",
-			    settings->directory);
+	if (!staging_begin_directory(&work->staging, settings->directory, error))
+		return false;
 	if (settings->fields && !selection_add(&work->fields, settings->fields, error))
 		return fail_within(error, "--field");
 	return case_source_list(&settings->source, &work->case_arena, &work->cases,
 				&work->case_count, error) &&
 	       case_choice_apply(&settings->cases, work->cases, &work->case_count, error) &&
-	       staging_begin(&work->staging, settings->directory, error) &&
 	       chosen_decoder_open(&work->chosen, &settings->decoder, work->arguments, error) &&
 	       (!settings->perf_test || work->chosen.judged.decoder.is_perf ||
 		fail(error, EX_USAGE,

@@ -72,14 +72,8 @@ static bool merge_files(const struct report_settings *settings, const struct wor
 	       (!report_status(&report) || fail_nonconforming(error));
 }
 
-static bool check_comparison(const struct words *paths, const struct destinations *destinations,
-			     struct error *error)
+static bool check_comparison(const struct words *paths, struct error *error)
 {
-	for (size_t i = 0; i < destinations->count; i++)
-		if (!destinations->list[i].format->write_comparison)
-			return fail(error, EX_USAGE,
-				    "--compare writes text, markdown or html, not %s",
-				    destinations->list[i].format->name);
 	return paths->count == 2 ||
 	       fail(error, EX_USAGE, "--compare takes two files, the older results and the newer");
 }
@@ -146,7 +140,7 @@ static bool compare_files(const struct report_settings *settings, const struct w
 			  const struct destinations *destinations, struct error *error)
 {
 	SCOPED(stored) older = { 0 }, newer = { 0 };
-	bool ok = check_comparison(paths, destinations, error) &&
+	bool ok = check_comparison(paths, error) &&
 		  read_results(&older, settings, &paths->words[0], 1, error) &&
 		  read_results(&newer, settings, &paths->words[1], 1, error);
 	AUTO_FREE struct results *pairs = xcalloc(2 * older.count, sizeof(*pairs));
@@ -161,7 +155,7 @@ static bool run_report(void *context, const struct arguments *arguments, struct 
 {
 	const struct report_settings *settings = context;
 	const struct words *paths = &arguments->operands;
-	SCOPED(destinations) destinations = { 0 };
+	SCOPED(destinations) destinations = { .compare = settings->compare };
 
 	return choose_reports(&destinations, &settings->formats, paths, error) &&
 	       (settings->compare ? compare_files : merge_files)(settings, paths, &destinations,
@@ -177,7 +171,7 @@ const struct command report_command = {
 		"become that run again, and it is an error if one is missing, repeated or from "
 		"another run. Different decoders and targets stand side by side.\n\n"
 		"The exit status is 0 if every run conforms, and 1 if one does not. With --compare, which "
-		"writes text, markdown or html, it is 1 only if something is new, uncovered or lost.",
+		"writes text, markdown, html or a table for a cover letter, it is 1 only if something is new, uncovered or lost.",
 	.examples = "# Put four shards together\n"
 		    "perfconform report shard-[1-4].json --format junit=results.xml\n"
 		    "# Compare two decoders on one page\n"

@@ -24,7 +24,7 @@ struct run_settings {
 	struct failure_choice failures;
 	struct schedule schedule;
 	struct words formats;
-	const char *baseline;
+	const char *baseline, *keep;
 	bool update_baseline;
 	bool list_shown;
 	bool verbose;
@@ -39,6 +39,7 @@ struct run_state {
 	struct run_plan plan;
 	struct destinations destinations;
 	struct baseline baseline;
+	struct staging keep;
 	struct results results;
 };
 
@@ -77,6 +78,10 @@ static const struct cli_option options[] = {
 	{ "format", .value = "FORMAT[=FILE]",
 	  .help = "Write this report to standard output or to a file; may be repeated",
 	  STORED_IN(run_settings, formats), .choices = report_format_name },
+	{ "keep", .value = "DIR",
+	  .help = "Keep each file that fails the run, and what the decoder printed and wrote for it, in "
+		  "this new directory",
+	  STORED_IN(run_settings, keep) },
 	{ "list-shown",
 	  .help = "Judge nothing, but list the fields that the decoder is seen to print, for --shows @FILE",
 	  STORED_IN(run_settings, list_shown) },
@@ -141,6 +146,14 @@ static bool choose_reports(struct run_state *run, struct error *error)
 		    !spares_inputs(run->settings, run->destinations.list[i].path, error))
 			return false;
 	return true;
+}
+
+static bool prepare_keeping(struct run_state *run, struct error *error)
+{
+	if (!run->settings->keep)
+		return true;
+	run->plan.keep = &run->keep;
+	return staging_begin_directory(&run->keep, run->settings->keep, error);
 }
 
 static bool load_baseline(struct run_state *run, struct error *error)
@@ -262,12 +275,13 @@ static bool run_decoder(void *context, const struct arguments *arguments, struct
 	bool ok = settings->list_shown ?
 			  list_shown(&run, arguments, error) :
 			  choose_cases(&run, error) && choose_reports(&run, error) &&
-				  load_baseline(&run, error) && check_baseline(&run, error) &&
+				  prepare_keeping(&run, error) && load_baseline(&run, error) && check_baseline(&run, error) &&
 				  judge_and_report(&run, arguments, error);
 
 	chosen_decoder_close(&run.chosen);
 	results_release(&run.results);
 	baseline_release(&run.baseline);
+	staging_end(&run.keep);
 	destinations_release(&run.destinations);
 	arena_release(&run.case_arena);
 	return ok;

@@ -242,6 +242,7 @@ bool decoder_run_tool(const struct decoder *decoder, const struct task *task,
 		.directory = task->directory,
 		.handler = handler,
 		.context = context,
+		.keeps_newlines = task->keeps_newlines,
 	};
 
 	if (task->commands)

@@ -71,6 +71,8 @@ struct task {
 	const struct selection *focus; /* never NULL; everything, if there is no case */
 	struct selection shows;	       /* what this task will be held to */
 	struct limits limits;	       /* for each process */
+	unsigned way;		       /* from 0 to the type's more_ways */
+	bool keeps_newlines;	       /* in what a tool prints, so that a handler gets every byte */
 	/* Output goes to either, in file order within each kind. False means stop. */
 	text_handler *take_text;
 	bool (*take_line)(void *context, const struct value *line);
@@ -107,6 +109,8 @@ struct decoder_type {
 	const char *hex_dump_lines;
 	/* Likewise the tool's arguments that print the file which it has written, or NULL. */
 	const char *read_back;
+	/* It can be run in this many more ways, each of which must give a right answer too. */
+	unsigned more_ways;
 	size_t state_size;
 	const void *details; /* for functions that several types share */
 	/* Finds the tool and asks it what it can do. A failure is a setup error. */

@@ -2,6 +2,7 @@
 
 #include "generators/base/interrupt.h"
 #include "generators/base/staging.h"
+#include "generators/listing/parse.h"
 #include "harness/explain/describe.h"
 #include "harness/explain/line_filter.h"
 
@@ -26,13 +27,13 @@ static bool make_twins(const struct explanation *explanation, const struct loade
 	return ok;
 }
 
-static void describe_case(struct buffer *out, const struct test_case *test_case,
-			  const struct loaded_case *loaded)
+static void describe_case(struct buffer *out, const char *name, const struct loaded_case *loaded)
 {
 	SCOPED(buffer) focus = { 0 };
 
-	add_paragraph(out, "case:", test_case->name);
-	add_paragraph(out, "why:", loaded->why);
+	add_paragraph(out, loaded->why ? "case:" : "listing:", name);
+	if (loaded->why)
+		add_paragraph(out, "why:", loaded->why);
 	describe_selection(&focus, &loaded->focus);
 	if (focus.size) {
 		buffer_add_string(&focus, " (marked *)");
@@ -65,28 +66,48 @@ static bool show_twins(struct line_filter *filter, struct output *output,
 	return ok;
 }
 
-bool explain_case(const struct explanation *explanation, const struct test_case *test_case,
-		  struct error *error)
+static bool explain_loaded(const struct explanation *explanation, const char *name,
+			   const struct loaded_case *loaded, struct error *error)
 {
 	struct expected_lines twins[ORDER_COUNT] = { 0 };
-	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
-	bool ok = case_load(test_case, &loaded, error) &&
-		  make_twins(explanation, &loaded, twins, error);
+	struct line_filter filter = {
+		.choice = &explanation->choice,
+		.focus = &loaded->focus,
+		.only_focus = !explanation->whole && !explanation->choice.fields.marks &&
+			      loaded->focus.marks,
+	};
+	bool ok = make_twins(explanation, loaded, twins, error) || fail_within(error, "%s", name);
 
 	if (ok) {
-		struct line_filter filter = {
-			.choice = &explanation->choice,
-			.focus = &loaded.focus,
-			.only_focus = !explanation->whole && !explanation->choice.fields.marks &&
-				      loaded.focus.marks,
-		};
-
-		describe_case(&explanation->output->pending, test_case, &loaded);
+		describe_case(&explanation->output->pending, name, loaded);
 		ok = show_twins(&filter, explanation->output, twins, error);
 	}
 	for_each_order(order)
 		expected_lines_release(&twins[order]);
 	return ok;
+}
+
+bool explain_case(const struct explanation *explanation, const struct test_case *test_case,
+		  struct error *error)
+{
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
+
+	return case_load(test_case, &loaded, error) &&
+	       explain_loaded(explanation, test_case->name, &loaded, error);
+}
+
+bool explain_listing(const struct explanation *explanation, const char *path, const char *name,
+		     struct error *error)
+{
+	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
+	const struct listing *listing = &loaded.listing;
+
+	if (!parse_lines_of_file(path, listing_keep, &loaded.listing, error))
+		return false;
+	if (listing->count && value_has_kind(listing->lines[0], "case") &&
+	    !case_interpret(&loaded, error))
+		return fail_within(error, "%s", name);
+	return explain_loaded(explanation, name, &loaded, error);
 }
 
 bool explain_defect(const struct explanation *explanation, const struct defect *defect,

@@ -23,7 +23,13 @@ bool explain_defect(const struct explanation *explanation, const struct defect *
 		    struct error *error);
 /* The fields of the choice, in the case that shows them best. */
 bool explain_fields(const struct explanation *explanation, struct error *error);
-/* Beside its converted twin, if it has one. On damage it shows what is intact, then fails. */
+/* The twins that gen makes of it. Messages call it `name`. */
+bool explain_listing(const struct explanation *explanation, const char *path, const char *name,
+		     struct error *error);
+/*
+ * A listing, or a recording beside its converted twin if it has one. Of a damaged recording it
+ * shows what is intact, then fails.
+ */
 bool explain_file(const struct explanation *explanation, const char *path, struct error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "generators/base/input.h"
 #include "generators/convert.h"
 #include "generators/reader.h"
 #include "harness/explain/line_filter.h"
@@ -135,11 +136,22 @@ static bool explain_stored(const struct explanation *explanation, const char *pa
 	return reader_close(readers.original, ok ? error : &unheard) && ok;
 }
 
+/* No recording starts as JSON text does. */
+static bool is_listing(const char *path)
+{
+	SCOPED_BY(input_close) struct input input = { 0 };
+	struct span start;
+
+	return input_open(&input, path, IGNORED_ERROR) &&
+	       input_peek(&input, 1, &start, IGNORED_ERROR) && start.size && start.bytes[0] &&
+	       strchr("{[ \t\r\n\xef", start.bytes[0]);
+}
+
 bool explain_file(const struct explanation *explanation, const char *path, struct error *error)
 {
 	const char *name = strcmp(path, "-") ? path : "standard input";
 	AUTO_FREE char *stored = make_rereadable(path, explanation->scratch, error);
-	bool ok = stored && explain_stored(explanation, stored, name, error);
+	bool ok = stored && (is_listing(stored) ? explain_listing : explain_stored)(explanation, stored, name, error);
 
 	if (stored && !ok)
 		rename_in_message(error, stored, name);

@@ -13,6 +13,7 @@ struct attempt {
 	enum byte_order order;
 	bool damaged;
 	bool counts;	 /* otherwise it only tells what the decoder shows of this twin */
+	unsigned way;	 /* as in a task */
 	char *directory; /* absolute and private; it holds "perf.data" */
 	char *path;	 /* of that file */
 	struct file_sizes sizes;
@@ -20,6 +21,7 @@ struct attempt {
 
 	struct file_result result;
 	struct sight sight;
+	struct observations observations;
 };
 
 static void plan_task(const struct trial *trial, struct task *task)
@@ -35,9 +37,15 @@ static void plan_task(const struct trial *trial, struct task *task)
 	}
 	if (decoder->isolates_header)
 		selection_isolate_header(&task->shows, task->focus);
-	/* A real recording holds much else, and one defect there would fail every such case. */
-	if (trial->loaded->recorded)
+	if (trial->loaded->focus_only)
 		selection_keep(&task->shows, task->focus);
+}
+
+/* The control of a damaged file would only repeat what other cases show. */
+static bool is_observed(const struct attempt *attempt)
+{
+	return attempt->trial->observations && attempt->counts &&
+	       attempt->damaged == case_is_damaged(attempt->trial->loaded);
 }
 
 static bool decode_and_judge(struct attempt *attempt, struct error *error)
@@ -50,13 +58,13 @@ static bool decode_and_judge(struct attempt *attempt, struct error *error)
 	struct task task = {
 		.commands = &commands,
 		.directory = attempt->directory,
+		.way = attempt->way,
 		.focus = selection_is_empty(focus) ? &decoder->shows : focus,
 		.limits = limits_for(decoder->options->limits, attempt->sizes),
 		.take_text = judge_take_text,
 		.take_line = trial->judging->method->take_line,
 	};
-	/* The control of a damaged file would only repeat what other cases show. */
-	bool observed = attempt->counts && attempt->damaged == case_is_damaged(trial->loaded), ok;
+	bool ok;
 
 	plan_task(trial, &task);
 	task.context = judge_new(&(struct judge_options){
@@ -65,8 +73,8 @@ static bool decode_and_judge(struct attempt *attempt, struct error *error)
 		.shows = &task.shows,
 		.declared = &decoder->shows,
 		.focus = focus,
-		.observe = observed ? trial->observe : NULL,
-		.observer_context = trial->observer_contexts[attempt->order],
+		.observe = is_observed(attempt) ? observations_add : NULL,
+		.observer_context = &attempt->observations,
 		.sight = &attempt->sight,
 	});
 	ok = decoder->type->decode(decoder, &task, &status, error);
@@ -74,6 +82,7 @@ static bool decode_and_judge(struct attempt *attempt, struct error *error)
 		status = (struct decoder_status){ .kind = DECODER_INTERRUPTED };
 	judge_conclude(task.context, &status, &attempt->result);
 	attempt->result.commands = commands;
+	attempt->result.way = attempt->way;
 	trial->endings[attempt->order] = status.kind;
 	selection_release(&task.shows);
 	return ok;
@@ -83,15 +92,13 @@ static bool try_listing(struct attempt *attempt, struct error *error)
 {
 	struct trial *trial = attempt->trial;
 	SCOPED(expected_lines) lines = { 0 };
-	const struct generation generation = { .path = attempt->path,
-					       .order = attempt->order,
+	const struct generation generation = { .order = attempt->order,
 					       .word = trial->word,
 					       .undamaged = !attempt->damaged,
 					       .expected = &lines };
 	bool ok;
 
-	if (!case_generate(trial->loaded, &generation, error) ||
-	    !case_write_companions(trial->loaded, attempt->directory, error))
+	if (!case_write_into(trial->loaded, attempt->directory, generation, error))
 		return false;
 	for (size_t i = 0; i < lines.count; i++)
 		file_sizes_add(&attempt->sizes, &lines.lines[i]);
@@ -139,6 +146,35 @@ static bool try_twin(struct attempt *attempt, struct error *error)
 	       check_interrupt(error);
 }
 
+static void attempt_release(struct attempt *attempt)
+{
+	file_result_release(&attempt->result);
+	sight_release(&attempt->sight);
+	observations_release(&attempt->observations);
+}
+
+/* The first way in which the decoder fails stands for all, and the first of all if there is none. */
+static bool try_each_way(struct attempt *attempt, struct error *error)
+{
+	const struct attempt untried = *attempt;
+	unsigned last = attempt->trial->judging->decoder->type->more_ways;
+	bool ok = try_twin(attempt, error);
+
+	for (unsigned way = 1; ok && way <= last && !verdict_is_failure(attempt->result.verdict); way++) {
+		struct attempt other = untried;
+
+		other.way = way;
+		ok = try_twin(&other, error);
+		if (verdict_is_failure(other.result.verdict)) {
+			attempt_release(attempt);
+			*attempt = other;
+		} else {
+			attempt_release(&other);
+		}
+	}
+	return ok;
+}
+
 /* Only the other twin can tell whether the decoder would have printed what it left out. */
 static bool hold_to_twin(struct attempt *own, struct attempt *twin, struct error *error)
 {
@@ -149,6 +185,8 @@ static bool hold_to_twin(struct attempt *own, struct attempt *twin, struct error
 	/* perf leaves its own records unpacked, so a decoder without zstd sees more of an original.
 	 */
 	if (loaded->original && value_member(case_form(loaded), "compress"))
+		return true;
+	if (own->way != twin->way)
 		return true;
 	if (!twin->counts && !try_twin(twin, error))
 		return false;
@@ -165,19 +203,25 @@ static bool try_files(struct trial *trial, const bool wanted[ORDER_COUNT], bool 
 	for_each_order(order) {
 		attempts[order] =
 			(struct attempt){ trial, order, damaged, .counts = wanted[order] };
-		ok = ok && (!wanted[order] || try_twin(&attempts[order], error));
+		ok = ok && (!wanted[order] || try_each_way(&attempts[order], error));
 	}
 	for_each_order(order)
 		ok = ok && hold_to_twin(&attempts[order], &attempts[other_order(order)], error);
 	for_each_order(order) {
-		struct file_result *result = &attempts[order].result;
+		struct attempt *attempt = &attempts[order];
 
-		sight_release(&attempts[order].sight);
-		if (!verdict_is_failure(result->verdict))
-			words_release(&result->commands);
-		file_result_release(wanted[order] ? &trial->files[order] : result);
-		if (wanted[order])
-			trial->files[order] = *result;
+		if (!verdict_is_failure(attempt->result.verdict))
+			words_release(&attempt->result.commands);
+		if (wanted[order]) {
+			file_result_release(&trial->files[order]);
+			trial->files[order] = attempt->result;
+			attempt->result = (struct file_result){ 0 };
+		}
+		if (is_observed(attempt)) {
+			trial->observations[order] = attempt->observations;
+			attempt->observations = (struct observations){ 0 };
+		}
+		attempt_release(attempt);
 	}
 	return ok;
 }

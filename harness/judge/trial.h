@@ -48,8 +48,7 @@ struct trial {
 	struct judging *judging;
 	const struct loaded_case *loaded;
 	bool skips[ORDER_COUNT];
-	observer *observe; /* may be NULL; observations_add() is one */
-	void *observer_contexts[ORDER_COUNT];
+	struct observations *observations; /* gets those of each order, unless it is NULL */
 	unsigned word;		    /* overrides the word size of a listing's form unless 0 */
 	warning_handler *warn;	    /* of what a recording's twin lacks; may be NULL */
 	progress_handler *progress; /* through a recording; may be NULL */

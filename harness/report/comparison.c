@@ -7,7 +7,6 @@
 #include "harness/report/phrases.h"
 
 enum {
-	MAIL_WIDTH = 72,
 	INDENT = 4,
 	/* GitHub drops a summary of more than 1 MiB. */
 	MARKDOWN_SIZE_LIMIT = 512 << 10,
@@ -51,8 +50,7 @@ struct words comparison_notes(const struct changes *changes)
 	return notes;
 }
 
-/* The defect's name, or else what is wrong. */
-static void phrase_title(struct buffer *out, const struct changed_finding *change)
+void phrase_title(struct buffer *out, const struct changed_finding *change)
 {
 	const struct finding *finding = change->finding;
 	const struct failure *example = change->example;
@@ -83,7 +81,7 @@ static void phrase_outcomes(struct buffer *out, const struct changed_finding *ch
 	}
 }
 
-static void phrase_file(struct buffer *out, const struct failure *failure)
+void phrase_file(struct buffer *out, const struct failure *failure)
 {
 	buffer_printf(out, "%s %s.data: ", failure->result->name, order_name(failure->order));
 	phrase_symptom(out, failure);

@@ -16,6 +16,7 @@ const struct report_format report_formats[] = {
 	{ "json", write_json_report, NULL },
 	{ "markdown", write_markdown_report, write_markdown_comparison },
 	{ "html", write_html_report, write_html_report },
+	{ "table", NULL, write_table_comparison },
 	{ 0 },
 };
 /* clang-format on */
@@ -100,6 +101,11 @@ bool destinations_add(struct destinations *destinations, const char *request, st
 
 	if (!format)
 		return false;
+	if (destinations->compare && !format->write_comparison)
+		return fail(error, EX_USAGE, "--compare writes text, markdown, html or table, not %s",
+			    format->name);
+	if (!destinations->compare && !format->write)
+		return fail(error, EX_USAGE, "the format %s is only for report --compare", format->name);
 	if (!*path)
 		return fail(error, EX_USAGE, "--format %s needs a file's name after '='", request);
 	if (is_taken(destinations, path))

@@ -16,8 +16,7 @@ typedef void report_writer(struct buffer *out, const struct report *report);
 
 struct report_format {
 	const char *name;
-	report_writer *write;
-	report_writer *write_comparison; /* NULL if it cannot show one */
+	report_writer *write, *write_comparison; /* either is NULL if it cannot show that */
 };
 
 /* Up to a row with no name. The first is the default. */
@@ -41,6 +40,7 @@ int report_status(const struct report *report);
 
 /* What the --format options asked for. All zero is the default format on standard output. */
 struct destinations {
+	bool compare; /* the caller sets this first, if it is a comparison that will be sent */
 	struct report_destination {
 		const struct report_format *format;
 		const char *path; /* "-" is standard output */

@@ -179,6 +179,7 @@ struct file_result {
 	char *when;   /* the condition that parts this failure from the files that are read */
 	struct words errors; /* the last lines of standard error, if `detail` does not say it all */
 	struct words commands; /* of an adapter's failure: the tool's arguments in each run */
+	unsigned way;	       /* of running the decoder, as in a task; reports do not store it */
 	/* The fewest keys that cover the fields, declared or in focus, that were not compared. */
 	struct words unseen;
 	/* Digests of a command's whole output, and of the one that it was held to; else 0. */

@@ -45,5 +45,7 @@ bool run_passes(const struct run_plan *plan, struct results *results, struct err
 	updated = !plan->update || baseline_update_file(plan->baseline, plan->update, &news, error);
 	if (plan->baseline)
 		baseline_apply(plan->baseline, results);
-	return updated;
+	/* 6. The files that then still fail the run are kept, if the user wants them. */
+	return updated && (!plan->keep || results->stopped.kind == STOPPED_BY_INTERRUPT ||
+			   keep_failures(plan->keep, schedule, results, error));
 }

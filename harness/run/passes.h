@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUN_PASSES_H
 #define HARNESS_RUN_PASSES_H
 
-#include "harness/run/schedule.h"
+#include "harness/run/keep.h"
 #include "harness/store/baseline.h"
 
 struct run_plan {
@@ -10,6 +10,7 @@ struct run_plan {
 	const struct catalogue *catalogue;
 	struct baseline *baseline; /* may be NULL */
 	const char *update;	   /* the path of a baseline to rewrite; may be NULL */
+	struct staging *keep;	   /* for the directories of the failures; may be NULL */
 	unsigned edition;	   /* the latest of the cases */
 };
 

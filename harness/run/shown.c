@@ -37,17 +37,14 @@ static bool try_case(const struct decoder *decoder, const struct test_case *test
 		     enum byte_order order, struct printed_fields *printed, struct error *error)
 {
 	AUTO_REMOVE char *directory = make_private_directory(decoder->options->scratch, error);
-	AUTO_FREE char *path = directory ? xasprintf("%s/perf.data", directory) : NULL;
 	SCOPED_BY(case_release) struct loaded_case loaded = { 0 };
 	const struct task task = { directory, &decoder->shows, .limits = decoder->options->limits,
 				   .take_text = note_line, .context = printed };
 	struct decoder_status status;
 
 	return directory && case_load(test_case, &loaded, error) &&
-	       case_generate(&loaded,
-			     &(struct generation){ path, .order = order, .undamaged = true },
-			     error) &&
-	       case_write_companions(&loaded, directory, error) &&
+	       case_write_into(&loaded, directory,
+			       (struct generation){ .order = order, .undamaged = true }, error) &&
 	       decoder->type->decode(decoder, &task, &status, error) && check_interrupt(error);
 }
 

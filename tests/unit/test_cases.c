@@ -38,7 +38,8 @@ TEST(names_are_unique_and_plain)
 
 	assert_int_equal(
 		regcomp(&pattern,
-			"^(branch|counters|attr|sample|record|feature|container|tracepoint|payload|real|profile|session|damaged)/"
+			"^(branch|counters|attr|sample|record|feature|container|tracepoint|payload|real|profile|session|damaged|"
+			"pipe|word-32|compressed|directory|event-desc)/"
 			"[a-z0-9]+([-.][a-z0-9]+)*$",
 			REG_EXTENDED | REG_NOSUB),
 		0);
@@ -86,7 +87,7 @@ static void check_focus(const char *name, const struct loaded_case *loaded,
 
 static bool has_untidy_times(const char *name)
 {
-	return !fnmatch("sample/time-*", name, 0) || !fnmatch("session/*", name, 0);
+	return !fnmatch("*sample[-/]time-*", name, 0) || !fnmatch("session/*", name, 0);
 }
 
 /* Where time rises, a decoder is held to the order of the file, even if it sorts. */

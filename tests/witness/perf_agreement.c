@@ -16,37 +16,29 @@ struct poll {
 	enum byte_order order;
 	struct selection agreed;
 	struct selection echoed; /* perf prints their bytes, which says nothing of their layout */
-	struct selection right, wrong; /* in the current file */
 };
 
-static void note_observation(void *context, const struct observation *seen)
+static bool agrees(const struct field_observations *field)
 {
-	struct poll *poll = context;
-
-	if (!seen->right)
-		selection_mark(&poll->wrong, seen->field, SELECTED);
-	else if (seen->expected || !span_is_zero(seen->expected_bytes))
-		selection_mark(&poll->right, seen->field, SELECTED);
+	for (size_t i = 0; !field->wrong_count && i < field->kept_count; i++)
+		if (field->kept[i].expected || !span_is_zero(field->kept[i].expected_bytes))
+			return true;
+	return false;
 }
 
 static bool poll_file(struct poll *poll, const struct loaded_case *loaded, struct error *error)
 {
-	struct trial trial = { poll->judging, loaded, .observe = note_observation,
-			       .observer_contexts = { poll, poll } };
+	struct observations observations[ORDER_COUNT] = { 0 }, *seen = &observations[poll->order];
+	struct trial trial = { poll->judging, loaded, .observations = observations };
 	bool ok;
 
 	trial.skips[other_order(poll->order)] = true;
 	ok = trial_run(&trial, error);
 	/* Nothing counts as compared in a file that perf gave up on. */
-	for (size_t i = 0; trial.files[poll->order].compared && i < key_count(); i++) {
-		const struct key *key = key_at(i);
-
-		if (key_is_field(key) && selection_of(&poll->right, key) &&
-		    !selection_of(&poll->wrong, key))
-			selection_mark(&poll->agreed, key, SELECTED);
-	}
-	selection_release(&poll->right);
-	selection_release(&poll->wrong);
+	for (size_t i = 0; trial.files[poll->order].compared && i < seen->field_count; i++)
+		if (agrees(&seen->fields[i]))
+			selection_mark(&poll->agreed, seen->fields[i].field, SELECTED);
+	observations_release(seen);
 	trial_release(&trial);
 	return ok;
 }

@@ -265,11 +265,14 @@ void settle_sample_payloads(bool stream, struct arena *arena, struct value *samp
 	static const char *const replaced[] = { "ip", "pid", "tid", "period", "cgroup" };
 
 	/* perf shows the values of an off-CPU payload in place of the sample's own. */
-	if (value_member(sample, "off_cpu"))
+	if (value_member(sample, "off_cpu")) {
 		for (size_t i = 0; i < ARRAY_SIZE(replaced); i++)
 			set_range(arena, sample, replaced[i], 0, UINT64_MAX);
-	else
+		/* The call chain points into it, so a right perf may convert it in place. */
+		set_null(arena, sample, "raw");
+	} else {
 		set_null(arena, sample, "off_cpu");
+	}
 	/* It chooses a printer of raw data before a pipe stream has told of its machine. */
 	if (stream && !value_member(sample, "s390_counters"))
 		set_null(arena, sample, "s390_counters");

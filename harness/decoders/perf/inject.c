@@ -1,6 +1,6 @@
 /* `perf inject` copies a recording. Whatever our reader finds in the copy is its answer. */
 
-#include "generators/base/staging.h"
+#include "generators/base/output.h"
 #include "generators/format/item.h"
 #include "generators/format/payload_layout.h"
 #include "generators/reader.h"
@@ -8,6 +8,17 @@
 #include "suite/history/since.h"
 
 #define COPY_NAME "injected.data"
+
+enum {
+	MOST_IDS_IN_PIPE = 8000 /* which leaves room in a record for any attr */
+};
+
+enum way {
+	WAY_PLAIN,
+	WAY_WITH_BUILD_IDS, /* it sorts the records, and parses each sample */
+	WAY_TO_PIPE,
+	WAY_COUNT,
+};
 
 /*
  * perf writes its own size of attr, and makes these features anew from what it
@@ -20,6 +31,10 @@ static const char rewritten[] =
 	"feature.sample_time,feature.e_machine,"
 	"feature.compressed,feature.unknown,finished_round,finished_init,header_event_type,"
 	"header_tracing_data,header_build_id,unknown";
+
+/* To a pipe it sends the features of its own host, by design, and these fields rest on them. */
+static const char rewritten_for_pipe[] =
+	"feature,sample.branches.counters,sample.regs_*.names,sample.s390_*";
 
 /* An older perf takes all features from the host on which it runs, by design. */
 static const char probe_listing[] =
@@ -165,20 +180,88 @@ static void list_copy(const struct session *session, const char *path)
 	perf_conclude(session, DECODER_WROTE_UNREADABLE, "it wrote a damaged file: %s", message);
 }
 
+static bool gather(void *bytes, struct span piece)
+{
+	buffer_add(bytes, piece.bytes, piece.size);
+	return true;
+}
+
+static bool copy_to_pipe(const struct session *session, const char *path)
+{
+	struct words *commands = session->task->commands;
+	struct session binary = *session;
+	struct task task = *session->task;
+	SCOPED(buffer) bytes = { 0 };
+
+	binary.task = &task;
+	task.keeps_newlines = true;
+	if (!perf_run(&binary, "inject -f -i ./perf.data -o -", NULL, gather, &bytes))
+		return false;
+	if (commands) {
+		AUTO_FREE char *bare = commands->words[commands->count - 1];
+
+		commands->words[commands->count - 1] = xasprintf("%s >./" COPY_NAME, bare);
+	}
+	return write_file(path, span_of_buffer(&bytes), session->error);
+}
+
 static bool copy_and_list(const struct session *session)
 {
-	AUTO_REMOVE char *path = xasprintf("%s/" COPY_NAME, session->task->directory);
-	bool ok = perf_run(session, "inject -f -i ./perf.data -o ./" COPY_NAME, NULL, NULL, NULL);
+	AUTO_FREE char *path = xasprintf("%s/" COPY_NAME, session->task->directory);
+	bool ok;
 
+	if (session->task->way == WAY_TO_PIPE)
+		ok = copy_to_pipe(session, path);
+	else if (session->task->way == WAY_WITH_BUILD_IDS)
+		ok = perf_run(session,
+			      "inject -b --kallsyms /dev/null -f -i ./perf.data -o ./" COPY_NAME,
+			      NULL, NULL, NULL);
+	else
+		ok = perf_run(session, "inject -f -i ./perf.data -o ./" COPY_NAME, NULL, NULL, NULL);
 	if (ok && perf_finished(session))
 		list_copy(session, path);
 	return ok;
 }
 
+/*
+ * For a pipe, perf describes a file's tracepoints from the tracefs of its own host. And the record
+ * of an attr has room for only so many ids.
+ */
+static bool fits_in_pipe(const struct task *task)
+{
+	AUTO_FREE char *path = xasprintf("%s/perf.data", task->directory);
+	struct reader *reader = holds_stream(task) ? NULL : reader_open(path, NULL, IGNORED_ERROR);
+	bool fits = true;
+
+	if (!reader)
+		return true;
+	reader_next(reader);
+	for (const struct line *line; (line = reader_next(reader)) && value_has_kind(line->value, "attr");)
+		fits &= value_number_of(line->value, "type") != TYPE_TRACEPOINT &&
+			value_count(value_member(line->value, "ids")) <= MOST_IDS_IN_PIPE;
+	reader_close(reader, IGNORED_ERROR);
+	return fits;
+}
+
+static void plan(const struct decoder *decoder, const struct task *task, struct selection *shows)
+{
+	SCOPED(selection) excluded = { 0 };
+
+	if (task->way == WAY_TO_PIPE && !holds_stream(task))
+		selection_add(&excluded, rewritten_for_pipe, IGNORED_ERROR);
+	for_each_selected(field, &decoder->shows)
+		if (!selection_of(&excluded, field))
+			selection_mark(shows, field, SELECTED);
+}
+
 static bool decode(const struct decoder *decoder, const struct task *task,
 		   struct decoder_status *status, struct error *error)
 {
-	return copy_and_list(&(struct session){ decoder, task, status, error });
+	struct task plain = *task;
+
+	if (task->way == WAY_TO_PIPE && !fits_in_pipe(task))
+		plain.way = WAY_PLAIN;
+	return copy_and_list(&(struct session){ decoder, &plain, status, error });
 }
 
 static bool kept_probe_feature(const struct listing *lines)
@@ -217,6 +300,8 @@ const struct decoder_type perf_inject_decoder = {
 	.takes_perf = true,
 	.hex_dump_lines = PERF_HEX_DUMP_LINES,
 	.read_back = "--no-pager script -D --header -F brstack -f -i ./" COPY_NAME,
+	.more_ways = WAY_COUNT - 1,
 	.open = open_inject,
+	.plan = plan,
 	.decode = decode,
 };
