@@ -4,6 +4,7 @@
 
 #include "generators/base/output.h"
 #include "generators/base/staging.h"
+#include "generators/base/suggest.h"
 #include "generators/base/text.h"
 #include "generators/container/parts.h"
 #include "generators/listing/print.h"
@@ -22,7 +23,7 @@ struct reduce_settings {
 	struct decoder_choice decoder;
 	struct case_source source;
 	struct case_choice cases;
-	const char *fields;
+	const char *fields, *defect;
 	const char *directory;
 	bool perf_test;
 };
@@ -50,12 +51,34 @@ struct work {
 static const struct cli_option options[] = {
 	{ "field", .value = "KEYS", .help = "Keep a failure of these fields, rather than the first",
 	  STORED_IN(reduce_settings, fields) },
+	{ "defect", .value = "NAME", .help = "Take the case that the catalogue gives for this defect",
+	  STORED_IN(reduce_settings, defect) },
 	{ "perf-test", .help = "Also write perf-test.sh, for perf's tests/shell",
 	  STORED_IN(reduce_settings, perf_test) },
 	{ "output", 'o', "DIR", "Write the listing and its twins into this new directory",
 	  option_string, FIELD(directory), .required = true },
 	{ 0 },
 };
+
+static bool choose_case_of_defect(struct work *work, struct error *error)
+{
+	const struct catalogue *catalogue = &work->chosen.catalogue;
+	struct suggestion suggestion = { .typed = work->settings->defect };
+	const struct defect *defect = catalogue_find(catalogue, suggestion.typed);
+
+	for (size_t i = 0; !defect && i < catalogue->defect_count; i++)
+		suggestion_offer(&suggestion, catalogue->defects[i].name);
+	if (!defect)
+		return fail_unknown(error, "defect", &suggestion);
+	for (size_t i = 0; i < work->case_count; i++) {
+		if (same_text(work->cases[i].name, defect->example_case)) {
+			work->cases += i;
+			work->case_count = 1;
+			return true;
+		}
+	}
+	return fail(error, EX_USAGE, "--defect: the case of %s is not among those chosen", defect->name);
+}
 
 static bool prepare(struct work *work, struct error *error)
 {
@@ -69,6 +92,7 @@ static bool prepare(struct work *work, struct error *error)
 				&work->case_count, error) &&
 	       case_choice_apply(&settings->cases, work->cases, &work->case_count, error) &&
 	       chosen_decoder_open(&work->chosen, &settings->decoder, work->arguments, error) &&
+	       (!settings->defect || choose_case_of_defect(work, error)) &&
 	       (!settings->perf_test || work->chosen.judged.decoder.is_perf ||
 		fail(error, EX_USAGE,
 		     "--perf-test: the decoder must be perf, or a command whose first word is"));
@@ -260,6 +284,8 @@ const struct command reduce_command = {
 		"those that stay. DIR is no more readable to others than the input.",
 	.examples = "# A case of the suite\n"
 		    "perfconform reduce --perf perf --only 'branch/*' -o report\n"
+		    "# A known defect, with a test for perf's tree\n"
+		    "perfconform reduce --perf perf --defect precise-ip-reversed --perf-test -o report\n"
 		    "# A recording of your own\n"
 		    "perfconform reduce --file perf.data -o report -- ./my-parser\n",
 	.groups = groups,

@@ -22,12 +22,8 @@ enum {
 bool workbench_write_twin(const struct workbench *bench, enum byte_order order,
 			  const char *directory, struct error *error)
 {
-	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
-
 	return create_directory(directory, error) &&
-	       case_generate(bench->loaded, &(struct generation){ .path = path, .order = order },
-			     error) &&
-	       case_write_companions(bench->loaded, directory, error);
+	       case_write_into(bench->loaded, directory, (struct generation){ .order = order }, error);
 }
 
 struct listener {
@@ -284,6 +280,7 @@ static bool make_test(struct candidate *candidate, const struct workbench *bench
 	if (candidate->anchored && (!by_twin || (miss && !symptom->field)))
 		return true;
 	if (by_build) {
+		test->by_build = true;
 		test->expected = words_only_in(&miss->expected_lines, failing, NULL);
 		test->unwanted =
 			words_only_in(&miss->got_lines,
@@ -307,7 +304,7 @@ static bool make_test(struct candidate *candidate, const struct workbench *bench
 		test->skips[other_order(symptom->order)] =
 			by_build || !fails_test(test, other, false);
 	candidate->decides =
-		fails_test(test, failing, by_twin) &&
+		fails_test(test, failing, by_twin || by_build) &&
 		(test->expected || !(candidate->anchored || (symptom->field && !by_twin)));
 	return true;
 }

@@ -90,6 +90,8 @@ static char *words_only_in_line(const char *line, const struct printout *const *
 	const char *first = word_start(line), *start = first, *end = word_end(first);
 
 	for (const char *next; *(next = word_start(end)); start = next) {
+		char *words;
+
 		end = word_end(next);
 		if (!is_lacking(rivals, start, end))
 			continue;
@@ -97,7 +99,12 @@ static char *words_only_in_line(const char *line, const struct printout *const *
 					 !find(rivals[0], next, word_end(next));
 		     count++)
 			end = word_end(next);
-		return copy_if_plain(line, start, end);
+		words = copy_if_plain(line, start, end);
+		if (words)
+			return words;
+		if (!*(next = word_start(end)))
+			return NULL;
+		end = word_end(next);
 	}
 	/* Each pair may stand elsewhere, and a line may have a single word. */
 	return first < end && is_lacking(rivals, first, end) ? copy_if_plain(line, first, end) :

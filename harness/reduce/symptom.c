@@ -33,6 +33,16 @@ static const struct miss *first_miss_in(const struct file_result *file,
 	return NULL;
 }
 
+/* What marks a failure that has no field: the first line of output that differs, or the detail. */
+static const char *mark_of(const struct file_result *file)
+{
+	const struct miss *output = file_miss(file, OUTPUT_FIELD);
+
+	if (output && output->expected_lines.count)
+		return output->expected_lines.words[0];
+	return output && output->got_lines.count ? output->got_lines.words[0] : file->detail;
+}
+
 static void take_symptom(struct symptom *symptom, const struct trial *trial, enum byte_order order,
 			 const struct miss *miss)
 {
@@ -45,7 +55,7 @@ static void take_symptom(struct symptom *symptom, const struct trial *trial, enu
 		.field = miss ? xstrdup(miss->field) : NULL,
 		.ordinal = miss ? miss->ordinal : 0,
 		.absent = miss && is_absent(miss),
-		.complaint = miss || !file->detail ? NULL : xstrdup(file->detail),
+		.complaint = miss || !mark_of(file) ? NULL : xstrdup(mark_of(file)),
 		.other_twin_sound =
 			is_sound(&trial->files[other_order(order)], miss ? miss->field : NULL),
 	};
@@ -66,7 +76,7 @@ bool symptom_find(struct symptom *symptom, const struct trial *setup,
 		const struct file_result *file = &trial.files[order];
 		const struct miss *miss = first_miss_in(file, strict ? only : &loaded->focus);
 
-		/* A line of output is no field: any difference will do in its place. */
+		/* A line of output is no field. */
 		if (!miss && !strict && file->miss_count && key_find(file->misses->field))
 			miss = file->misses;
 		/* A failure that only one twin has is the more telling. */
@@ -88,7 +98,7 @@ static bool has_symptom(const struct file_result *file, const struct symptom *sy
 		return false;
 	if (symptom->field)
 		return miss && is_absent(miss) == symptom->absent;
-	return same_complaint(file->detail, symptom->complaint);
+	return same_complaint(mark_of(file), symptom->complaint);
 }
 
 bool symptom_check(const struct symptom *symptom, const struct trial *setup,

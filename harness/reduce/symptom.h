@@ -11,7 +11,7 @@ struct symptom {
 	char *field;	       /* that is wrong; NULL for a failure that has no misses */
 	uint64_t ordinal;      /* of its first wrong line, among those of its kind */
 	bool absent;	       /* that value was left out, rather than misread */
-	char *complaint;       /* the detail, if there is no field */
+	char *complaint;       /* if there is no field: the detail, or a line of output */
 	bool other_twin_sound; /* which is what makes it a matter of byte order */
 };
 

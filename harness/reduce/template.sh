@@ -142,6 +142,10 @@ for order in $twins; do
 	[ "$verdict" = right ] || show
 done
 
+#@ by_build
+# Another build prints the expected words for this very file.
+[ $status != 0 ] || [ ! -s "$work/output" ] || wrong=$((wrong + unseen))
+#@ end
 #@ undecided
 echo 'This output does not show the fault.'
 right=0 wrong=0 unseen=1

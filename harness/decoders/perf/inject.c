@@ -1,5 +1,7 @@
 /* `perf inject` copies a recording. Whatever our reader finds in the copy is its answer. */
 
+#include <unistd.h>
+
 #include "generators/base/output.h"
 #include "generators/format/item.h"
 #include "generators/format/payload_layout.h"
@@ -128,8 +130,29 @@ static bool read_in_header_order(const struct line *line, enum byte_order order)
 	return changed;
 }
 
+/* perf finds a file's traces by its index, which must follow them when they move. */
+static bool index_finds_traces(const char *path)
+{
+	struct reader *reader = reader_open(path, NULL, IGNORED_ERROR);
+	SCOPED(arena) arena = { 0 };
+	const struct value *entry = NULL;
+
+	if (!reader)
+		return true;
+	for (const struct line *line; (line = reader_next(reader));) {
+		if (key_of_line(line->value) == key_find("feature.auxtrace"))
+			entry = value_first(
+				value_member(value_add_copy(&arena, NULL, NULL, line->value), "entries"));
+		else if (entry && value_has_kind(line->value, "auxtrace") &&
+			 value_number_of(entry, "file_offset") == line->origin.offset)
+			entry = entry->next;
+	}
+	reader_close(reader, IGNORED_ERROR);
+	return !entry;
+}
+
 /* Returns false if the copy's tracing data was left in the other order, and no value shows it. */
-static bool take_lines(const struct task *task, struct reader *reader, bool unordered)
+static bool take_lines(const struct task *task, struct reader *reader)
 {
 	AUTO_FREE char *input = xasprintf("%s/perf.data", task->directory);
 	enum byte_order order = reader_encoding(reader).order;
@@ -146,11 +169,9 @@ static bool take_lines(const struct task *task, struct reader *reader, bool unor
 		}
 		if (reordered && reader_recording(reader)->tracing.order != original.tracing)
 			restore_payload(line, reader_recording(reader), &payload);
-		if (mixed && !unordered)
+		if (mixed)
 			misread |= read_in_header_order(line, order);
-		if (!unordered || value_has_kind(line->value, "attr") ||
-		    value_has_kind(line->value, "feature"))
-			task->take_line(task->context, line->value);
+		task->take_line(task->context, line->value);
 	}
 	return !mixed || misread;
 }
@@ -158,20 +179,19 @@ static bool take_lines(const struct task *task, struct reader *reader, bool unor
 static void list_copy(const struct session *session, const char *path)
 {
 	const struct task *task = session->task;
-	bool unordered = holds_directory(task);
 	struct error error = { 0 };
 	struct reader *reader = reader_open(path, NULL, &error);
 	const char *message = error.message;
 
-	if (unordered)
-		withdraw_records(task);
 	if (reader) {
-		bool of_one_order = take_lines(task, reader, unordered);
+		bool of_one_order = take_lines(task, reader);
 
 		if (reader_close(reader, &error)) {
-			if (of_one_order)
+			if (of_one_order && index_finds_traces(path))
 				return;
-			message = "mixed byte order: its tracing data is not in that of its header";
+			message = of_one_order ?
+					  "an entry of its AUX index leads to no trace" :
+					  "mixed byte order: its tracing data is not in that of its header";
 		}
 	}
 	/* The directory's name is random, and two runs should give one report. */
@@ -257,11 +277,15 @@ static void plan(const struct decoder *decoder, const struct task *task, struct 
 static bool decode(const struct decoder *decoder, const struct task *task,
 		   struct decoder_status *status, struct error *error)
 {
-	struct task plain = *task;
+	AUTO_FREE char *second_thread = xasprintf("%s/perf.data/data.1", task->directory);
+	struct task feasible = *task;
 
-	if (task->way == WAY_TO_PIPE && !fits_in_pipe(task))
-		plain.way = WAY_PLAIN;
-	return copy_and_list(&(struct session){ decoder, &plain, status, error });
+	/* perf takes the files of a directory's threads in any order, unless it sorts. */
+	if (!access(second_thread, F_OK))
+		feasible.way = WAY_WITH_BUILD_IDS;
+	else if (task->way == WAY_TO_PIPE && !fits_in_pipe(task))
+		feasible.way = WAY_PLAIN;
+	return copy_and_list(&(struct session){ decoder, &feasible, status, error });
 }
 
 static bool kept_probe_feature(const struct listing *lines)

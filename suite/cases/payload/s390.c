@@ -69,6 +69,21 @@ static void build_sampling(struct listing *listing, uint64_t unused)
 	end_trace(listing);
 }
 
+static void build_sampling_without_level(struct listing *listing, uint64_t unused)
+{
+	struct node block;
+
+	(void)unused;
+	begin_case(listing, ENTRIES "ia," ENTRIES "P," ENTRIES "prim_asn",
+		   "Older machines give no configuration level, so only the ASN tells a sample of the "
+		   "host from one of a guest");
+	begin_sampling(listing);
+	block = add_block(add_trace_of(listing, 2), DIAG_SIZE, 0);
+	for_each_value(entry, value_member(block.value, "entries"))
+		set((struct node){ block.arena, entry }, "CL", 0);
+	end_trace(listing);
+}
+
 /* Each bit of the narrow fields is in turn the only one set. The wide ones alternate. */
 static void walk_entry(struct node entry, unsigned turn)
 {
@@ -214,6 +229,7 @@ static void build_counter_patterns(struct listing *listing, uint64_t unused)
 void register_payload_s390(struct registry *registry)
 {
 	add_case(registry, build_sampling, 0, "payload/s390-sampling");
+	add_case(registry, build_sampling_without_level, 0, "payload/s390-sampling-no-level");
 	add_case(registry, build_sampling_flags, 0, "payload/s390-sampling-flags");
 	add_case(registry, build_counter_sets, 0, "payload/s390-counter-sets");
 	add_case(registry, build_pai, 0, "payload/s390-pai");
