@@ -6,6 +6,8 @@ enum {
 	FIXED_LINES = 2,
 	/* A failure that needs more pieces of one run of bytes needs about all of it. */
 	MOST_NEEDED_PIECES = 16,
+	/* perf reads a PMU's registers from raw data whatever its size, and so past a cut. */
+	RAW_SIZE_KEPT = 128,
 };
 
 struct shrinker {
@@ -204,7 +206,9 @@ static void shrink_leaf(struct shrinker *shrinker, const struct value *parent, s
 		blank_text(shrinker, leaf);
 	} else if (leaf->type == VALUE_BYTES) {
 		/* No kernel says that more of a stack dump is in use than there is. */
-		shorten_bytes(shrinker, &leaf->span, value_number_of(parent, "dyn_size"));
+		shorten_bytes(shrinker, &leaf->span,
+			      leaf == value_member(parent, "raw") ? RAW_SIZE_KEPT :
+								    value_number_of(parent, "dyn_size"));
 		blank_bytes(shrinker, &leaf->span);
 	} else if (holds_registers(parent)) {
 		clear_number(shrinker, leaf);

@@ -144,7 +144,7 @@ done
 
 #@ by_build
 # Another build prints the expected words for this very file.
-[ $status != 0 ] || [ ! -s "$work/output" ] || wrong=$((wrong + unseen))
+[ "$status" != 0 ] || [ ! -s "$work/output" ] || wrong=$((wrong + unseen))
 #@ end
 #@ undecided
 echo 'This output does not show the fault.'
