@@ -28,6 +28,9 @@ test: $(UNIT_TESTS) $(if $(E2E_TESTS),all $(PROGRAMS) witness) ## every test, or
 test-page: $(BUILD)/perfconform ## try the results page in Chromium and Firefox, after deps-page
 	@$(RUN_TESTS) tests/page/page.sh tests/page/firefox.sh
 
+test-series: all ## try scripts/perf-series on real builds of perf, after deps-perf-builds deps-kernel-source
+	@TEST_SECONDS=1200 $(RUN_TESTS) tests/series/series.sh
+
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # A finding aborts, because a sanitizer's usual exit status, 1, is one that tests expect.

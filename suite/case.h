@@ -60,6 +60,8 @@ struct loaded_case {
 /* By area, then in a fixed order. The array lasts as long as the program. */
 const struct test_case *suite_cases(size_t *count);
 const struct test_case *suite_find(const char *name);
+/* The latest edition that has a case or a key. The one in progress may have none yet. */
+unsigned suite_edition(void);
 /* Changes whenever a case is added or corrected. */
 const char *suite_version(void);
 

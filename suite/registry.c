@@ -216,6 +216,19 @@ const struct test_case *suite_find(const char *name)
 	return NULL;
 }
 
+unsigned suite_edition(void)
+{
+	size_t count;
+	const struct test_case *cases = suite_cases(&count);
+	unsigned edition = EDITION_RELEASED;
+
+	for (size_t i = 0; i < count; i++)
+		edition = MAX(edition, cases[i].edition);
+	for_each_field(field)
+		edition = MAX(edition, field->edition);
+	return edition;
+}
+
 const char *suite_version(void)
 {
 	return case_sources_digest;

@@ -14,7 +14,7 @@
 /* A release that adds cases or keys is a new edition, so that users can take them in at will. */
 enum {
 	EDITION_FIRST = 1,
-	EDITION_LATEST = 3, /* it is in progress: whatever no release lists is of this one */
+	EDITION_LATEST = 4, /* it is in progress: whatever no release lists is of this one */
 	EDITION_RELEASED = EDITION_LATEST - 1,
 };
 

@@ -224,7 +224,9 @@ static bool is_misread_in(const struct results *run, enum situation situation, c
 
 	for (const struct case_result *result = run->cases; result < run->cases + run->case_count;
 	     result++) {
-		if (!is_everyday(result) || situation_of(run, result, order) != situation)
+		/* A case that is also stored in other ways must not vote several times. */
+		if (!is_everyday(result) || situation_of(run, result, order) != situation ||
+		    !span_equal(plain_area(result->name), case_area(result)))
 			continue;
 		wrong += file_miss(&result->files[order], field) != NULL;
 		right += is_read_rightly(&result->files[order]) &&
@@ -301,7 +303,6 @@ static void try_converting(const struct answer *answer, struct pitfall *pitfall)
 {
 	const struct results *run = answer->run;
 	size_t all = 0, right = 0;
-	bool has_payload = false;
 
 	for (size_t i = 0; i < pitfall->finding->failure_count; i++) {
 		const struct failure *failure = &pitfall->finding->failures[i];
@@ -311,11 +312,11 @@ static void try_converting(const struct answer *answer, struct pitfall *pitfall)
 		if (!all++ || (!is_read_rightly(&pitfall->example.result->files[run->native]) &&
 			       is_read_rightly(&failure->result->files[run->native])))
 			pitfall->example = *failure;
-		right += is_right_in_native_twin(run, failure);
-		has_payload |= span_is(plain_area(failure->result->name), "payload");
+		/* `convert` makes the native twin, but leaves a hardware's own data as it is. */
+		right += is_right_in_native_twin(run, failure) &&
+			 !span_is(plain_area(failure->result->name), "payload");
 	}
-	/* `convert` makes the native twin, except that it leaves a hardware's own data as it is. */
-	pitfall->converting_avoids_it = 2 * right > all && !has_payload &&
+	pitfall->converting_avoids_it = 2 * right > all &&
 					!is_seen_in(run, pitfall->finding, NATIVE_FILE) &&
 					!is_seen_in(run, pitfall->finding, NATIVE_PIPE);
 }

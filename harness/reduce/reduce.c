@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "generators/base/staging.h"
+#include "generators/base/text.h"
 #include "generators/format/item.h"
 #include "generators/reader.h"
 #include "generators/scaffold.h"
@@ -129,6 +130,14 @@ static void add_case_lines(struct reduction *reduction, const struct loaded_case
 	set(file, "scaffold", SCAFFOLD_VERSION);
 }
 
+static const char *cpuid_of(const struct listing *listing)
+{
+	for (size_t i = 0; i < listing->count; i++)
+		if (key_of_line(listing->lines[i]) == key_find("feature.cpuid"))
+			return value_string_of(listing->lines[i], "value");
+	return NULL;
+}
+
 static bool begin(struct reduction *reduction, const struct loaded_case *loaded,
 		  const struct start *start, struct error *error)
 {
@@ -144,6 +153,7 @@ static bool begin(struct reduction *reduction, const struct loaded_case *loaded,
 				    reduction->setup->judging->decoder->options->scratch, error);
 	free(gatherer.counts);
 	hold_back_scaffold(gatherer.listing);
+	reduction->cpuid = reduction->setup->judging->other_build ? cpuid_of(gatherer.listing) : NULL;
 	return ok && case_interpret(&reduction->smallest, error);
 }
 
@@ -151,6 +161,11 @@ static bool still_fails(void *context, bool *fails, struct error *error)
 {
 	struct reduction *reduction = context;
 
+	/* For a cpuid that the file lacks perf takes its host's, which differs between two builds. */
+	if (reduction->cpuid && !same_text(reduction->cpuid, cpuid_of(&reduction->smallest.listing))) {
+		*fails = false;
+		return true;
+	}
 	reduction->trials++;
 	if (reduction->progress)
 		reduction->progress(reduction->trials, reduction->smallest.listing.count);

@@ -15,6 +15,7 @@ struct reduction {
 	 */
 	struct loaded_case smallest;
 	size_t trials;
+	const char *cpuid; /* that must stay; may be NULL */
 };
 
 bool reduce_case(struct reduction *reduction, const struct loaded_case *loaded,

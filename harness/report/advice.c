@@ -62,26 +62,40 @@ static void add_topics(struct buffer *out, unsigned set)
 			buffer_printf(out, "%s%s", topic_name(topic), set >> topic > 1 ? ", " : "");
 }
 
+/* "big-endian files and pipes", or "pipes of either byte order". `set` has a bit for each. */
+static void add_situations(struct buffer *out, const struct results *run, unsigned set)
+{
+	static const char *const forms[] = { NULL, "files", "pipes", "files and pipes" };
+	const unsigned native = set & 3, foreign = set >> FOREIGN_FILE;
+
+	if (native == foreign) {
+		buffer_printf(out, "%s of either byte order", forms[native]);
+		return;
+	}
+	if (foreign)
+		buffer_printf(out, "%s %s", endian(other_order(run->native)), forms[foreign]);
+	if (native)
+		buffer_printf(out, "%s%s %s", foreign ? ", and " : "", endian(run->native), forms[native]);
+}
+
 /* Situations with the same topics are told together. */
 void advice_add_claim(struct buffer *out, const struct results *run, const struct pitfall *pitfall)
 {
 	unsigned told = 0;
 
 	for (enum situation first = 0; first < SITUATION_COUNT; first++) {
+		unsigned alike = 0;
+
 		if (!pitfall->topics[first] || told >> first & 1)
 			continue;
+		for (enum situation at = first; at < SITUATION_COUNT; at++)
+			alike |= (unsigned)(pitfall->topics[at] == pitfall->topics[first]) << at;
 		buffer_add_string(out, told ? " Also in " : "Wrong in ");
-		for (enum situation at = first; at < SITUATION_COUNT; at++) {
-			if (pitfall->topics[at] != pitfall->topics[first])
-				continue;
-			buffer_add_string(out, at > first ? " and " : "");
-			advice_add_situation(out, run, at);
-			buffer_add_char(out, 's');
-			told |= 1U << at;
-		}
+		add_situations(out, run, alike);
 		buffer_add_string(out, ": ");
 		add_topics(out, pitfall->topics[first]);
 		buffer_add_char(out, '.');
+		told |= alike;
 	}
 }
 

@@ -73,7 +73,7 @@ void results_name_decoder(struct results *results, const struct judging *judging
 	results->adapter = decoder->command.count ? NULL : printable_copy(decoder->name);
 	words_add_all(&results->command, decoder->command.words);
 	selection_list(&decoder->shows, key_root(), EDITION_LATEST, &results->shown);
-	results->edition = EDITION_LATEST;
+	results->edition = suite_edition();
 	if (judging->other_build)
 		name_other_build(results, judging->other_build);
 	if (judging->compares_twins || judging->other_build)

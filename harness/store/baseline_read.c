@@ -41,9 +41,9 @@ static struct baseline_part *last_part(struct baseline *baseline)
 static bool add_part(struct baseline *baseline, struct baseline_part part, uint64_t edition,
 		     struct error *error)
 {
-	if (!edition || edition > EDITION_LATEST)
-		return fail(error, EX_DATAERR, "edition: this perfconform knows editions 1 to %d",
-			    EDITION_LATEST);
+	if (!edition || edition > suite_edition())
+		return fail(error, EX_DATAERR, "edition: this perfconform knows editions 1 to %u",
+			    suite_edition());
 	if (baseline->part_count == PART_LIMIT)
 		return fail(error, EX_DATAERR, "more targets than the limit of %d", PART_LIMIT);
 	for (size_t i = 0; i < baseline->part_count; i++)

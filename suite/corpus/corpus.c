@@ -196,7 +196,7 @@ bool corpus_write(const char *directory, const struct test_case *cases, size_t c
 	buffer_printf(
 		&manifest,
 		"{\"kind\":\"manifest\",\"manifest\":%d,\"listing\":%d,\"version\":\"%s\",\"edition\":%d}\n",
-		MANIFEST_VERSION, LISTING_VERSION, version, EDITION_LATEST);
+		MANIFEST_VERSION, LISTING_VERSION, version, suite_edition());
 	for (size_t i = 0; i < count; i++)
 		if (cases[i].committed && !write_case(directory, &cases[i], &manifest, error))
 			return false;

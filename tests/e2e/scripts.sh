@@ -12,7 +12,7 @@ refuses() {
 	assert_equal "$stdout" ''
 }
 
-for script in fetch-perf build-perf deps; do
+for script in fetch-perf build-perf perf-series deps; do
 	check "$script has a --help"
 	run "scripts/$script" --help
 	assert_status 0
@@ -34,6 +34,12 @@ refuses "unknown target 'vax'" build-perf vax
 refuses "an argument is empty" build-perf ppc64 ''
 refuses "'clean' is not VARIABLE=VALUE" build-perf ppc64 -- clean
 refuses "unexpected argument 'more'" build-perf --source linux more
+
+check "perf-series refuses bad arguments"
+refuses "name a kernel tree and a range" perf-series linux
+refuses "unknown option '--fast'" perf-series --fast linux a..b
+refuses "--target needs a value" perf-series linux a..b --target
+refuses "--target needs a value" perf-series --target= linux a..b
 
 check "deps refuses bad arguments"
 refuses "unknown group 'everything'" deps --print everything

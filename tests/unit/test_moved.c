@@ -12,12 +12,16 @@
 	"auxtrace.dispatch_log.fault_addr,auxtrace.dispatch_log.srr1,schedstat_domain.misc," \
 	"thread_map.entries.comm,event_update.cpus.type,"
 
-/* No perf reads a sample that lacks its hw_idx, or an event_desc with reserved bits. */
+/*
+ * No perf reads a sample that lacks its hw_idx, or an event_desc with reserved bits. And it rightly
+ * takes an attr's reserved bits for later flags of one bit each, where a listing has one number.
+ * An event type in a pipe must be that of an attr, which a bit pattern is not.
+ */
 static const char *const exceptions[CONTAINER_COUNT] = {
-	[CONTAINER_PIPE] = NEVER_IN_FOCUS "sample.hw_idx_absent",
+	[CONTAINER_PIPE] = NEVER_IN_FOCUS "sample.hw_idx_absent,*attr.__reserved_1,header_event_type.misc",
 	[CONTAINER_WORD_32] = NEVER_IN_FOCUS "stat_round.type,feature.build_id.entries.misc,"
 					     "feature.cpu_domain_info.max_sched_domains,"
-					     "sample.hw_idx_absent",
+					     "sample.hw_idx_absent,*attr.__reserved_1",
 	[CONTAINER_COMPRESSED] = "sample.hw_idx_absent",
 	[CONTAINER_DIRECTORY] = "sample.hw_idx_absent",
 	[CONTAINER_EVENT_DESC] = "attr.__reserved_1,attr.__reserved_2",

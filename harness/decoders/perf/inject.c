@@ -269,6 +269,9 @@ static void plan(const struct decoder *decoder, const struct task *task, struct 
 
 	if (task->way == WAY_TO_PIPE && !holds_stream(task))
 		selection_add(&excluded, rewritten_for_pipe, IGNORED_ERROR);
+	/* An older perf spoils the ids of nearly every attr there, which would fail every case. */
+	if (task->way == WAY_TO_PIPE && !selection_of(task->focus, key_find("attr.ids")))
+		selection_mark(&excluded, key_find("attr.ids"), SELECTED);
 	for_each_selected(field, &decoder->shows)
 		if (!selection_of(&excluded, field))
 			selection_mark(shows, field, SELECTED);
