@@ -45,8 +45,8 @@ struct loaded_case {
 	enum level level;
 	const char *recording;
 	/*
-	 * A real recording holds much else, and so does a container into which a case was moved. One
-	 * defect there would fail every such case, so they are judged on their focus alone.
+	 * A real recording holds much else, and so does a container into which a case was moved.
+	 * One defect there would fail every such case, so they are judged on their focus alone.
 	 */
 	bool focus_only;
 	/*

@@ -42,7 +42,8 @@ static const struct {
 	const struct key *(*field)(const struct key *plain);
 } containers[CONTAINER_COUNT] = {
 	[CONTAINER_PIPE] = { "pipe", "In a pipe", "{\"mode\":\"pipe\"}", field_in_pipe },
-	[CONTAINER_WORD_32] = { "word-32", "From a 32-bit writer", "{\"word\":32}", field_of_32_bit_writer },
+	[CONTAINER_WORD_32] = { "word-32", "From a 32-bit writer", "{\"word\":32}",
+				field_of_32_bit_writer },
 	/* The frames are shorter than most records, and end within a word. */
 	[CONTAINER_COMPRESSED] = { "compressed", "Compressed",
 				   "{\"compress\":\"compressed\",\"frame\":100}", field_of_kernel },

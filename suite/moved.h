@@ -1,7 +1,7 @@
 /*
- * A reader often has other code for a pipe, a directory or compressed records than for a plain file.
- * So the cases of suite/history/moved.def are also stored in those other ways, one at a time, as
- * cases of their own: attr/clockid in a pipe is pipe/attr-clockid.
+ * A reader often has other code for a pipe, a directory or compressed records than for a plain
+ * file. So the cases of suite/history/moved.def are also stored in those other ways, one at a time,
+ * as cases of their own: attr/clockid in a pipe is pipe/attr-clockid.
  */
 #ifndef SUITE_MOVED_H
 #define SUITE_MOVED_H

@@ -25,9 +25,9 @@ struct computed {
 };
 
 static const char *const areas[] = {
-	"branch/",    "counters/",   "attr/",	    "sample/",	   "record/",  "feature/",
-	"container/", "tracepoint/", "real/",	    "session/",	   "profile/", "damaged/",
-	"payload/",   "pipe/",	     "word-32/",    "compressed/", "directory/", "event-desc/",
+	"branch/",    "counters/",   "attr/",	 "sample/",	"record/",    "feature/",
+	"container/", "tracepoint/", "real/",	 "session/",	"profile/",   "damaged/",
+	"payload/",   "pipe/",	     "word-32/", "compressed/", "directory/", "event-desc/",
 };
 
 static struct registry suite;

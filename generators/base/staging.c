@@ -70,8 +70,7 @@ char *make_scratch_directory(const char *parent, struct error *error)
 	/* No quoting suits every place in a command, so the parent gets a name that needs none. */
 	if (path && path[strspn(path, plain)]) {
 		free(path);
-		path = xasprintf("/proc/%d/fd/%d%s", getpid(),
-				 open(parent, O_PATH | O_CLOEXEC),
+		path = xasprintf("/proc/%d/fd/%d%s", getpid(), open(parent, O_PATH | O_CLOEXEC),
 				 strrchr(made, '/'));
 	}
 	if (made && (!path || access(path, W_OK))) {
@@ -116,7 +115,8 @@ bool staging_begin_directory(struct staging *staging, const char *destination, s
 	if (!strcmp(destination, "-"))
 		return fail(error, EX_USAGE, "a directory cannot go to standard output");
 	if (!lstat(destination, &status))
-		return fail(error, EX_CANTCREAT, "%s: it exists; name a new directory", destination);
+		return fail(error, EX_CANTCREAT, "%s: it exists; name a new directory",
+			    destination);
 	return staging_begin(staging, destination, error);
 }
 

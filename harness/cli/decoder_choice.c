@@ -247,7 +247,8 @@ static bool apply_claims(struct decoder *decoder, const struct decoder_choice *c
 static bool open_build(struct chosen_build *build, const struct decoder_type *type,
 		       struct error *error)
 {
-	build->options.scratch = build->scratch = make_scratch_directory(temporary_directory(), error);
+	build->options.scratch = build->scratch =
+		make_scratch_directory(temporary_directory(), error);
 	return build->scratch && decoder_open(&build->decoder, type, &build->options, error);
 }
 

@@ -51,7 +51,8 @@ struct work {
 static const struct cli_option options[] = {
 	{ "field", .value = "KEYS", .help = "Keep a failure of these fields, rather than the first",
 	  STORED_IN(reduce_settings, fields) },
-	{ "defect", .value = "NAME", .help = "Take the case that the catalogue gives for this defect",
+	{ "defect", .value = "NAME",
+	  .help = "Take the case that the catalogue gives for this defect",
 	  STORED_IN(reduce_settings, defect) },
 	{ "perf-test", .help = "Also write perf-test.sh, for perf's tests/shell",
 	  STORED_IN(reduce_settings, perf_test) },
@@ -77,7 +78,8 @@ static bool choose_case_of_defect(struct work *work, struct error *error)
 			return true;
 		}
 	}
-	return fail(error, EX_USAGE, "--defect: the case of %s is not among those chosen", defect->name);
+	return fail(error, EX_USAGE, "--defect: the case of %s is not among those chosen",
+		    defect->name);
 }
 
 static bool prepare(struct work *work, struct error *error)
@@ -282,12 +284,13 @@ const struct command reduce_command = {
 		"maintainers report.txt and reproduce.sh.\n\nText, stack dumps, raw "
 		"data and registers are blanked unless they are the cause, and the summary names "
 		"those that stay. DIR is no more readable to others than the input.",
-	.examples = "# A case of the suite\n"
-		    "perfconform reduce --perf perf --only 'branch/*' -o report\n"
-		    "# A known defect, with a test for perf's tree\n"
-		    "perfconform reduce --perf perf --defect precise-ip-reversed --perf-test -o report\n"
-		    "# A recording of your own\n"
-		    "perfconform reduce --file perf.data -o report -- ./my-parser\n",
+	.examples =
+		"# A case of the suite\n"
+		"perfconform reduce --perf perf --only 'branch/*' -o report\n"
+		"# A known defect, with a test for perf's tree\n"
+		"perfconform reduce --perf perf --defect precise-ip-reversed --perf-test -o report\n"
+		"# A recording of your own\n"
+		"perfconform reduce --file perf.data -o report -- ./my-parser\n",
 	.groups = groups,
 	.settings_size = sizeof(struct reduce_settings),
 	.takes_program = true,

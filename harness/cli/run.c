@@ -275,7 +275,8 @@ static bool run_decoder(void *context, const struct arguments *arguments, struct
 	bool ok = settings->list_shown ?
 			  list_shown(&run, arguments, error) :
 			  choose_cases(&run, error) && choose_reports(&run, error) &&
-				  prepare_keeping(&run, error) && load_baseline(&run, error) && check_baseline(&run, error) &&
+				  prepare_keeping(&run, error) && load_baseline(&run, error) &&
+				  check_baseline(&run, error) &&
 				  judge_and_report(&run, arguments, error);
 
 	chosen_decoder_close(&run.chosen);

@@ -72,7 +72,7 @@ struct task {
 	struct selection shows;	       /* what this task will be held to */
 	struct limits limits;	       /* for each process */
 	unsigned way;		       /* from 0 to the type's more_ways */
-	bool keeps_newlines;	       /* in what a tool prints, so that a handler gets every byte */
+	bool keeps_newlines; /* in what a tool prints, so that a handler gets every byte */
 	/* Output goes to either, in file order within each kind. False means stop. */
 	text_handler *take_text;
 	bool (*take_line)(void *context, const struct value *line);

@@ -151,7 +151,8 @@ bool explain_file(const struct explanation *explanation, const char *path, struc
 {
 	const char *name = strcmp(path, "-") ? path : "standard input";
 	AUTO_FREE char *stored = make_rereadable(path, explanation->scratch, error);
-	bool ok = stored && (is_listing(stored) ? explain_listing : explain_stored)(explanation, stored, name, error);
+	bool ok = stored && (is_listing(stored) ? explain_listing :
+						  explain_stored)(explanation, stored, name, error);
 
 	if (stored && !ok)
 		rename_in_message(error, stored, name);

@@ -153,14 +153,16 @@ static void attempt_release(struct attempt *attempt)
 	observations_release(&attempt->observations);
 }
 
-/* The first way in which the decoder fails stands for all, and the first of all if there is none. */
+/* The first way in which the decoder fails stands for all, and the first of all if there is none.
+ */
 static bool try_each_way(struct attempt *attempt, struct error *error)
 {
 	const struct attempt untried = *attempt;
 	unsigned last = attempt->trial->judging->decoder->type->more_ways;
 	bool ok = try_twin(attempt, error);
 
-	for (unsigned way = 1; ok && way <= last && !verdict_is_failure(attempt->result.verdict); way++) {
+	for (unsigned way = 1; ok && way <= last && !verdict_is_failure(attempt->result.verdict);
+	     way++) {
 		struct attempt other = untried;
 
 		other.way = way;

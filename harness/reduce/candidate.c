@@ -23,7 +23,8 @@ bool workbench_write_twin(const struct workbench *bench, enum byte_order order,
 			  const char *directory, struct error *error)
 {
 	return create_directory(directory, error) &&
-	       case_write_into(bench->loaded, directory, (struct generation){ .order = order }, error);
+	       case_write_into(bench->loaded, directory, (struct generation){ .order = order },
+			       error);
 }
 
 struct listener {

@@ -153,7 +153,8 @@ static bool begin(struct reduction *reduction, const struct loaded_case *loaded,
 				    reduction->setup->judging->decoder->options->scratch, error);
 	free(gatherer.counts);
 	hold_back_scaffold(gatherer.listing);
-	reduction->cpuid = reduction->setup->judging->other_build ? cpuid_of(gatherer.listing) : NULL;
+	reduction->cpuid =
+		reduction->setup->judging->other_build ? cpuid_of(gatherer.listing) : NULL;
 	return ok && case_interpret(&reduction->smallest, error);
 }
 
@@ -161,8 +162,10 @@ static bool still_fails(void *context, bool *fails, struct error *error)
 {
 	struct reduction *reduction = context;
 
-	/* For a cpuid that the file lacks perf takes its host's, which differs between two builds. */
-	if (reduction->cpuid && !same_text(reduction->cpuid, cpuid_of(&reduction->smallest.listing))) {
+	/* For a cpuid that the file lacks perf takes its host's, which differs between two builds.
+	 */
+	if (reduction->cpuid &&
+	    !same_text(reduction->cpuid, cpuid_of(&reduction->smallest.listing))) {
 		*fails = false;
 		return true;
 	}

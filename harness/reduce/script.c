@@ -134,7 +134,8 @@ static void add_commands(struct buffer *out, const struct script *script)
 	if (script->runs_beside_file)
 		buffer_add_string(out, "\tcd \"$here\" && export HOME=\"$here\" || exit 127\n");
 	if (script->commands->setup)
-		buffer_printf(out, "\t{ %s %s; } >/dev/null || exit\n", start + 1, script->commands->setup);
+		buffer_printf(out, "\t{ %s %s; } >/dev/null || exit\n", start + 1,
+			      script->commands->setup);
 	buffer_printf(out, "%s %s\n", start, script->commands->last);
 }
 

@@ -22,7 +22,8 @@ enum script_kind {
 struct script_test {
 	char *expected, *unwanted; /* printable; either may be NULL */
 	bool must_succeed;
-	bool by_build; /* the expected words are another build's, so to print only others is wrong */
+	bool by_build; /* the expected words are another build's, so to print only others is wrong
+			*/
 	bool skips[ORDER_COUNT];
 };
 

@@ -207,8 +207,9 @@ static void shrink_leaf(struct shrinker *shrinker, const struct value *parent, s
 	} else if (leaf->type == VALUE_BYTES) {
 		/* No kernel says that more of a stack dump is in use than there is. */
 		shorten_bytes(shrinker, &leaf->span,
-			      leaf == value_member(parent, "raw") ? RAW_SIZE_KEPT :
-								    value_number_of(parent, "dyn_size"));
+			      leaf == value_member(parent, "raw") ?
+				      RAW_SIZE_KEPT :
+				      value_number_of(parent, "dyn_size"));
 		blank_bytes(shrinker, &leaf->span);
 	} else if (holds_registers(parent)) {
 		clear_number(shrinker, leaf);

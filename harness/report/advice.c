@@ -75,7 +75,8 @@ static void add_situations(struct buffer *out, const struct results *run, unsign
 	if (foreign)
 		buffer_printf(out, "%s %s", endian(other_order(run->native)), forms[foreign]);
 	if (native)
-		buffer_printf(out, "%s%s %s", foreign ? ", and " : "", endian(run->native), forms[native]);
+		buffer_printf(out, "%s%s %s", foreign ? ", and " : "", endian(run->native),
+			      forms[native]);
 }
 
 /* Situations with the same topics are told together. */

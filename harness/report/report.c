@@ -102,10 +102,11 @@ bool destinations_add(struct destinations *destinations, const char *request, st
 	if (!format)
 		return false;
 	if (destinations->compare && !format->write_comparison)
-		return fail(error, EX_USAGE, "--compare writes text, markdown, html or table, not %s",
-			    format->name);
+		return fail(error, EX_USAGE,
+			    "--compare writes text, markdown, html or table, not %s", format->name);
 	if (!destinations->compare && !format->write)
-		return fail(error, EX_USAGE, "the format %s is only for report --compare", format->name);
+		return fail(error, EX_USAGE, "the format %s is only for report --compare",
+			    format->name);
 	if (!*path)
 		return fail(error, EX_USAGE, "--format %s needs a file's name after '='", request);
 	if (is_taken(destinations, path))

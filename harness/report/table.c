@@ -42,14 +42,16 @@ static char *describe(const struct changed_finding *change)
 	return buffer_detach(&words);
 }
 
-static struct row *row_of(struct table *table, enum change kind, const struct changed_finding *change)
+static struct row *row_of(struct table *table, enum change kind,
+			  const struct changed_finding *change)
 {
 	SCOPED(buffer) title = { 0 };
 
 	if (kind != CHANGE_LOST)
 		phrase_title(&title, change);
 	for (size_t i = 0; i < table->count; i++)
-		if (table->rows[i].kind == kind && !strcmp(table->rows[i].title, buffer_string(&title)))
+		if (table->rows[i].kind == kind &&
+		    !strcmp(table->rows[i].title, buffer_string(&title)))
 			return &table->rows[i];
 	APPEND(table->rows, table->count) =
 		(struct row){ kind, xstrdup(buffer_string(&title)), .words = describe(change) };
@@ -67,7 +69,8 @@ static size_t count_files(const struct changed_finding *change, unsigned outcome
 
 		for (size_t at = 0; is_first && at < i; at++)
 			is_first = !(outcomes >> change->outcomes[at] & 1) ||
-				   failure_file(&finding->failures[at]) != failure_file(&finding->failures[i]);
+				   failure_file(&finding->failures[at]) !=
+					   failure_file(&finding->failures[i]);
 		count += is_first;
 	}
 	return count;
@@ -124,7 +127,8 @@ static void add_rows(struct buffer *out, const struct table *table, enum change 
 
 void write_table_comparison(struct buffer *out, const struct report *report)
 {
-	static const enum change order[] = { CHANGE_FIXED, CHANGE_UNCOVERED, CHANGE_NEW, CHANGE_LOST };
+	static const enum change order[] = { CHANGE_FIXED, CHANGE_UNCOVERED, CHANGE_NEW,
+					     CHANGE_LOST };
 	struct compared_run *runs = compared_runs_of(report->runs, report->run_count);
 	SCOPED(words) notes = { 0 };
 	struct table table = { 0 };

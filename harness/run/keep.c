@@ -24,7 +24,8 @@ static bool add_line(void *output, const struct value *line)
 }
 
 static bool keep_file(const struct decoder *decoder, const struct loaded_case *loaded,
-		     enum byte_order order, unsigned way, const char *directory, struct error *error)
+		      enum byte_order order, unsigned way, const char *directory,
+		      struct error *error)
 {
 	AUTO_FREE char *path = xasprintf("%s/perf.data", directory);
 	SCOPED(buffer) output = { 0 };
@@ -39,7 +40,8 @@ static bool keep_file(const struct decoder *decoder, const struct loaded_case *l
 
 	if (loaded->recording ?
 		    !recording_write_twin(loaded->recording, order, path, NULL, NULL, error) :
-		    !case_write_into(loaded, directory, (struct generation){ .order = order }, error))
+		    !case_write_into(loaded, directory, (struct generation){ .order = order },
+				     error))
 		return false;
 	if (stat(path, &file))
 		return fail_errno(error, EX_IOERR, "%s", path);

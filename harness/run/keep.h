@@ -6,8 +6,8 @@
 #include "harness/run/schedule.h"
 
 /*
- * Decodes each file that fails the run once more, in a directory AREA-NAME-ORDER, which stays. Without
- * such a file, nothing is made.
+ * Decodes each file that fails the run once more, in a directory AREA-NAME-ORDER, which stays.
+ * Without such a file, nothing is made.
  */
 bool keep_failures(struct staging *staging, const struct schedule *schedule,
 		   const struct results *results, struct error *error);

@@ -8,7 +8,7 @@
 #include "suite/moved.h"
 
 /* Plain files have these only beside what they test, and out of their focus. */
-#define NEVER_IN_FOCUS                                                                 \
+#define NEVER_IN_FOCUS                                                                       \
 	"auxtrace.dispatch_log.fault_addr,auxtrace.dispatch_log.srr1,schedstat_domain.misc," \
 	"thread_map.entries.comm,event_update.cpus.type,"
 
@@ -18,7 +18,8 @@
  * An event type in a pipe must be that of an attr, which a bit pattern is not.
  */
 static const char *const exceptions[CONTAINER_COUNT] = {
-	[CONTAINER_PIPE] = NEVER_IN_FOCUS "sample.hw_idx_absent,*attr.__reserved_1,header_event_type.misc",
+	[CONTAINER_PIPE] =
+		NEVER_IN_FOCUS "sample.hw_idx_absent,*attr.__reserved_1,header_event_type.misc",
 	[CONTAINER_WORD_32] = NEVER_IN_FOCUS "stat_round.type,feature.build_id.entries.misc,"
 					     "feature.cpu_domain_info.max_sched_domains,"
 					     "sample.hw_idx_absent,*attr.__reserved_1",
@@ -31,7 +32,8 @@ static void mark_nonzero(struct selection *fields, const struct value *value, co
 {
 	if (!key)
 		return;
-	if (value->type == VALUE_NUMBER ? value->number : value->type < VALUE_ARRAY && value->span.size)
+	if (value->type == VALUE_NUMBER ? value->number :
+					  value->type < VALUE_ARRAY && value->span.size)
 		selection_mark(fields, key, SELECTED);
 	for_each_value(child, value)
 		mark_nonzero(fields, child, child->key ? key_child(key, child->key) : key);
@@ -94,7 +96,8 @@ static void survey(struct selection *plain, struct selection stored[CONTAINER_CO
 		tried = tried_by(&loaded);
 		if (!case_form(&loaded))
 			add_all(plain, &tried);
-		/* A perf prints event_desc only if it is asked to, so there the focus must have it. */
+		/* A perf prints event_desc only if it is asked to, so there the focus must have it.
+		 */
 		for (enum container each = 0; each < CONTAINER_COUNT; each++) {
 			if (each == CONTAINER_EVENT_DESC)
 				selection_keep(&tried, &loaded.focus);
@@ -106,7 +109,7 @@ static void survey(struct selection *plain, struct selection stored[CONTAINER_CO
 
 /* Returns how many fields are not as the exceptions say. */
 static size_t check_container(enum container container, const struct selection *plain,
-			    const struct selection *stored)
+			      const struct selection *stored)
 {
 	SCOPED(selection) excepted = { 0 };
 	struct error error = { 0 };
@@ -124,8 +127,9 @@ static size_t check_container(enum container container, const struct selection *
 			continue;
 		faults++;
 		printf("# %s: %s is %s\n", container_area(container), field->path,
-		       selection_of(stored, there) ? "no exception any more" :
-						     "not tried; add a case to suite/history/moved.def");
+		       selection_of(stored, there) ?
+			       "no exception any more" :
+			       "not tried; add a case to suite/history/moved.def");
 	}
 	printf("# %s: %zu of %zu fields\n", container_area(container), tried, all);
 	assert_true(100 * tried >= 95 * all);
@@ -162,16 +166,18 @@ TEST(the_focus_of_a_moved_case_lies_in_a_frame_or_a_file_of_a_thread)
 		if (fnmatch("@(compressed|directory)/*", cases[i].name, FNM_EXTMATCH))
 			continue;
 		assert_ok(case_load(&cases[i], &loaded, &error), &error);
-		assert_ok(generate(&loaded.listing, &(struct generation){ path, .expected = &lines },
-				   &error),
+		assert_ok(generate(&loaded.listing,
+				   &(struct generation){ path, .expected = &lines }, &error),
 			  &error);
 		remove_tree(path);
 		for (size_t at = 1; at < lines.count; at++)
 			if (lines.lines[at].origin.packed || lines.lines[at].origin.part)
-				selection_mark(&inside, key_of_line(lines.lines[at].value), SELECTED);
+				selection_mark(&inside, key_of_line(lines.lines[at].value),
+					       SELECTED);
 		for_each_selected(field, &loaded.focus)
 			if (!selection_of(&inside, field))
-				fail_msg("%s has %s only beside its header", cases[i].name, field->path);
+				fail_msg("%s has %s only beside its header", cases[i].name,
+					 field->path);
 		checked++;
 	}
 	assert_true(checked > 0);

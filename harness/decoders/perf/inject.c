@@ -141,8 +141,8 @@ static bool index_finds_traces(const char *path)
 		return true;
 	for (const struct line *line; (line = reader_next(reader));) {
 		if (key_of_line(line->value) == key_find("feature.auxtrace"))
-			entry = value_first(
-				value_member(value_add_copy(&arena, NULL, NULL, line->value), "entries"));
+			entry = value_first(value_member(
+				value_add_copy(&arena, NULL, NULL, line->value), "entries"));
 		else if (entry && value_has_kind(line->value, "auxtrace") &&
 			 value_number_of(entry, "file_offset") == line->origin.offset)
 			entry = entry->next;
@@ -189,9 +189,10 @@ static void list_copy(const struct session *session, const char *path)
 		if (reader_close(reader, &error)) {
 			if (of_one_order && index_finds_traces(path))
 				return;
-			message = of_one_order ?
-					  "an entry of its AUX index leads to no trace" :
-					  "mixed byte order: its tracing data is not in that of its header";
+			message =
+				of_one_order ?
+					"an entry of its AUX index leads to no trace" :
+					"mixed byte order: its tracing data is not in that of its header";
 		}
 	}
 	/* The directory's name is random, and two runs should give one report. */
@@ -237,7 +238,8 @@ static bool copy_and_list(const struct session *session)
 			      "inject -b --kallsyms /dev/null -f -i ./perf.data -o ./" COPY_NAME,
 			      NULL, NULL, NULL);
 	else
-		ok = perf_run(session, "inject -f -i ./perf.data -o ./" COPY_NAME, NULL, NULL, NULL);
+		ok = perf_run(session, "inject -f -i ./perf.data -o ./" COPY_NAME, NULL, NULL,
+			      NULL);
 	if (ok && perf_finished(session))
 		list_copy(session, path);
 	return ok;
@@ -256,7 +258,8 @@ static bool fits_in_pipe(const struct task *task)
 	if (!reader)
 		return true;
 	reader_next(reader);
-	for (const struct line *line; (line = reader_next(reader)) && value_has_kind(line->value, "attr");)
+	for (const struct line *line;
+	     (line = reader_next(reader)) && value_has_kind(line->value, "attr");)
 		fits &= value_number_of(line->value, "type") != TYPE_TRACEPOINT &&
 			value_count(value_member(line->value, "ids")) <= MOST_IDS_IN_PIPE;
 	reader_close(reader, IGNORED_ERROR);

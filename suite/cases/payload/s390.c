@@ -74,9 +74,10 @@ static void build_sampling_without_level(struct listing *listing, uint64_t unuse
 	struct node block;
 
 	(void)unused;
-	begin_case(listing, ENTRIES "ia," ENTRIES "P," ENTRIES "prim_asn",
-		   "Older machines give no configuration level, so only the ASN tells a sample of the "
-		   "host from one of a guest");
+	begin_case(
+		listing, ENTRIES "ia," ENTRIES "P," ENTRIES "prim_asn",
+		"Older machines give no configuration level, so only the ASN tells a sample of the "
+		"host from one of a guest");
 	begin_sampling(listing);
 	block = add_block(add_trace_of(listing, 2), DIAG_SIZE, 0);
 	for_each_value(entry, value_member(block.value, "entries"))
