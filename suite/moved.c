@@ -120,7 +120,7 @@ static void add_tracing_record(struct listing *listing, const struct value *feat
 			value_add_copy(&listing->arena, record, member->key, member);
 }
 
-static bool is_record(const struct value *line)
+static bool is_known_record(const struct value *line)
 {
 	return key_of_line(line) && !value_has_kind(line, "attr") &&
 	       !value_has_kind(line, "feature");
@@ -146,7 +146,7 @@ bool build_moved_case(const struct test_case *test_case, struct listing *listing
 	add_case_line(listing, container, &plain);
 	for (size_t i = 1; i < plain.listing.count; i++) {
 		struct value *line = plain.listing.lines[i];
-		bool is_first_record = is_record(line) && !records++;
+		bool is_first_record = is_known_record(line) && !records++;
 
 		if (is_left_out(container, line)) {
 			if (value_has_text(line, "name", "tracing_data"))

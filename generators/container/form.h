@@ -1,4 +1,6 @@
-/* How a listing's values are stored: the "form" object of its "file" line. All zero is the default.
+/*
+ * How a listing's values are stored: the "form" object of its "file" line. All zero
+ * is the default.
  */
 #ifndef GENERATORS_CONTAINER_FORM_H
 #define GENERATORS_CONTAINER_FORM_H

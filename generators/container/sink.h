@@ -37,7 +37,9 @@ struct sink {
 	uint64_t unpacked_offset;
 };
 
-/* perf opens "data.N" only if the dir_format feature says so. `perf record --kcore` leaves it out.
+/*
+ * perf opens "data.N" only if the dir_format feature says so. `perf record --kcore`
+ * leaves it out.
  */
 static inline bool sink_has_parts(const struct sink *sink)
 {

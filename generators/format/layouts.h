@@ -20,7 +20,9 @@ const struct layout *feature_layout(uint64_t number);
 bool feature_travels_in_pipe(uint64_t number);
 /* Returns -1 if no feature has this name. */
 int64_t feature_number_named(const char *name);
-/* The empty record after a pipe's features. Its number is the first that its writer did not know.
+/*
+ * The empty record after a pipe's features. Its number is the first that its writer
+ * did not know.
  */
 extern const struct layout end_mark_layout;
 
@@ -37,7 +39,9 @@ void code_attr(struct codec *codec, size_t stored);
 size_t attr_size_of(const struct value *attr);
 /* The least size that holds every member that a listing gives. */
 size_t attr_size_needed(const struct value *attr);
-/* The first member of an exact attr with a bit that may shape samples in a way that we do not know.
+/*
+ * The first member of an exact attr with a bit that may shape samples in a way that
+ * we do not know.
  */
 const char *attr_unknown_flag(const struct value *attr);
 

@@ -323,7 +323,9 @@ void code_sample(struct codec *codec)
 		code_selected_fields(codec, later_sample_fields, type);
 	codec->time = peek_time(codec, start, type);
 	code_alignment(codec);
-	/* What an unknown flag adds may be anywhere, so only an exact fit vouches for the values.
+	/*
+	 * What an unknown flag adds may be anywhere, so only an exact fit vouches for
+	 * the values.
 	 */
 	if (codec->unknown_flag && reading(codec) && codec_left(codec))
 		codec_fail(codec, CODEC_MISFIT, NULL, "%zu bytes are left over", codec_left(codec));

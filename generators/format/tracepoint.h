@@ -61,7 +61,9 @@ struct tracepoint {
 
 	/* tracepoint_parse() works these out from the above. */
 	bool tangled; /* its fields overlap or are out of order, so its payloads stay opaque */
-	/* The fields of a payload: the same, but for one named "argv[0]" and so on for each string.
+	/*
+	 * The fields of a payload: the same, but for one named "argv[0]" and so on
+	 * for each string.
 	 */
 	struct trace_field *stored;
 	size_t stored_count;

@@ -53,7 +53,9 @@ struct test_table {
 	struct arena arena;
 };
 
-/* It leaves out the `unwanted` tests, so that others which hold for the same files get their turn.
+/*
+ * It leaves out the `unwanted` tests, so that others which hold for the same files
+ * get their turn.
  */
 struct test_table test_table_of(const struct facts *cases, size_t count,
 				const struct words *unwanted);

@@ -153,8 +153,7 @@ static void attempt_release(struct attempt *attempt)
 	observations_release(&attempt->observations);
 }
 
-/* The first way in which the decoder fails stands for all, and the first of all if there is none.
- */
+/* The first way in which the decoder fails stands for all. If it fails in none, way 0 does. */
 static bool try_each_way(struct attempt *attempt, struct error *error)
 {
 	const struct attempt untried = *attempt;
@@ -184,8 +183,7 @@ static bool hold_to_twin(struct attempt *own, struct attempt *twin, struct error
 
 	if (!own->counts || !own->sight.omissions.count)
 		return true;
-	/* perf leaves its own records unpacked, so a decoder without zstd sees more of an original.
-	 */
+	/* perf leaves its own records unpacked, so without zstd more of an original is seen. */
 	if (loaded->original && value_member(case_form(loaded), "compress"))
 		return true;
 	if (own->way != twin->way)

@@ -54,6 +54,16 @@ static bool is_misread(const struct file_result *file, const char *field)
 	return false;
 }
 
+/* Of a line that it lost whole, nobody knows what the decoder would have printed. */
+static bool is_lost_with_more(const struct file_result *file, const char *field)
+{
+	for (const struct miss *miss = file->misses; miss < file->misses + file->miss_count; miss++)
+		if (miss_is_absence(miss) && path_covers(miss->field, field) &&
+		    strcmp(miss->field, field) != 0)
+			return true;
+	return false;
+}
+
 void sight_hold_to_twin(struct sight *own, struct file_result *file, const struct sight *twin,
 			const struct file_result *twin_file)
 {
@@ -61,7 +71,8 @@ void sight_hold_to_twin(struct sight *own, struct file_result *file, const struc
 		struct miss *omission = &own->omissions.list[i];
 
 		if (!twin_shows_more(omission, twin) || file_miss(file, omission->field) ||
-		    is_misread(twin_file, omission->field))
+		    is_misread(twin_file, omission->field) ||
+		    is_lost_with_more(twin_file, omission->field))
 			continue;
 		APPEND(file->misses, file->miss_count) = *omission;
 		/* The twin is held to these omissions in its turn. */

@@ -295,6 +295,7 @@ static bool make_test(struct candidate *candidate, const struct workbench *bench
 		test->must_succeed =
 			symptom->verdict == VERDICT_REFUSED ||
 			(bench->loaded->expect == EXPECT_VALUES && !symptom->other_twin_sound);
+		test->never_read = !symptom->other_twin_sound;
 	}
 	/* On a machine of the other byte order, the twin that is sound here may be the one that
 	 * fails. */

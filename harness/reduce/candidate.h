@@ -1,4 +1,6 @@
-/* Runs one of a tool's commands on both twins, and works out how a script can know the fault by it.
+/*
+ * Runs one of a tool's commands on both twins, and works out how a script can know
+ * the fault by it.
  */
 #ifndef HARNESS_REDUCE_CANDIDATE_H
 #define HARNESS_REDUCE_CANDIDATE_H

@@ -197,7 +197,9 @@ static bool add_bitfields(struct twin_writer *writer, const struct byte_label *l
 	return true;
 }
 
-/* All of the labels are of values that start here. What fits no command is left for add_unnamed().
+/*
+ * All of the labels are of values that start here. What fits no command is left for
+ * add_unnamed().
  */
 static void add_value(struct twin_writer *writer, const struct byte_label *labels, size_t count)
 {

@@ -111,7 +111,9 @@ static char *words_only_in_line(const char *line, const struct printout *const *
 							       NULL;
 }
 
-/* From the end, since a tool starts with what it knows of the file as a whole, such as its order.
+/*
+ * From the end, since a tool starts with what it knows of the file as a whole, such
+ * as its order.
  */
 char *words_only_in(const struct words *lines, const struct printout *rival,
 		    const struct printout *other_rival)

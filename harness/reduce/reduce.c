@@ -162,7 +162,9 @@ static bool still_fails(void *context, bool *fails, struct error *error)
 {
 	struct reduction *reduction = context;
 
-	/* For a cpuid that the file lacks perf takes its host's, which differs between two builds.
+	/*
+	 * For a cpuid that the file lacks perf takes its host's, which differs
+	 * between two builds.
 	 */
 	if (reduction->cpuid &&
 	    !same_text(reduction->cpuid, cpuid_of(&reduction->smallest.listing))) {

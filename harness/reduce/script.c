@@ -161,6 +161,8 @@ static bool fill_block(struct buffer *out, const struct script *script, enum scr
 		return kind == SCRIPT_REPRODUCER && (script->is_perf || script->runs_perf);
 	else if (!strcmp(name, "by_build"))
 		return script->test && script->test->by_build;
+	else if (!strcmp(name, "never_read"))
+		return script->test && script->test->never_read;
 	else if (!strcmp(name, "undecided"))
 		return !script->test;
 	return !strcmp(name, "end") || words_have(&script->files->helpers, name);

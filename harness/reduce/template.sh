@@ -146,6 +146,13 @@ done
 # Another build prints the expected words for this very file.
 [ "$status" != 0 ] || [ ! -s "$work/output" ] || wrong=$((wrong + unseen))
 #@ end
+#@ never_read
+# This file may hold nothing to print. A tool that refuses junk has read it.
+if [ $((right + wrong)) = 0 ]; then
+	rm -r "$here"/perf.data && echo junk >"$here"/perf.data || exit "$skip"
+	run_tool >/dev/null 2>&1 </dev/null || { echo 'It refuses junk, so that is right.'; exit 0; }
+fi
+#@ end
 #@ undecided
 echo 'This output does not show the fault.'
 right=0 wrong=0 unseen=1

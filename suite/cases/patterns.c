@@ -8,7 +8,9 @@
 enum {
 	ELEMENTS = 2,
 	BYTES_SIZE = 8,
-	/* User mode. Its complement is a guest's user mode, and neither makes perf load a kernel.
+	/*
+	 * User mode. Its complement is a guest's user mode, and neither makes perf
+	 * load a kernel.
 	 */
 	MISC = 0x92ca,
 	TAG_OF_IDS = 100,

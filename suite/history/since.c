@@ -96,7 +96,9 @@ static unsigned take_form(struct dating *dating, const struct value *object)
 	struct error error = { 0 };
 	struct form form;
 
-	/* The magic "PERFILE2" came with 3.4, and the directory of `perf record --kcore` with 5.5.
+	/*
+	 * The magic "PERFILE2" came with 3.4, and the directory of `perf record
+	 * --kcore` with 5.5.
 	 */
 	if (form_parse(&form, object, &arena, &error)) {
 		release = later(by_compression[form.compression],

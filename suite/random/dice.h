@@ -1,4 +1,6 @@
-/* Random numbers that a seed fixes on every host. Roll once in a statement: C orders little else.
+/*
+ * Random numbers that a seed fixes on every host. Roll once in a statement: C orders
+ * little else.
  */
 #ifndef SUITE_RANDOM_DICE_H
 #define SUITE_RANDOM_DICE_H

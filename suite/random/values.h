@@ -1,4 +1,6 @@
-/* Random values for every key below one key of the table, whether or not a layout will take them.
+/*
+ * Random values for every key below one key of the table, whether or not a layout
+ * will take them.
  */
 #ifndef SUITE_RANDOM_VALUES_H
 #define SUITE_RANDOM_VALUES_H

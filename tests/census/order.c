@@ -24,7 +24,9 @@ static void note_stream(struct census *census, const struct value *line)
 	order->has_end_mark |= !strcmp(value_string_of(line, "name"), "end_mark");
 }
 
-/* perf sorts in rounds, and trusts that no record is older than the end of the round before last.
+/*
+ * perf sorts in rounds, and trusts that no record is older than the end of the round
+ * before last.
  */
 static void note_time(struct census *census, const struct value *holder, bool sample)
 {

@@ -88,6 +88,12 @@ check "but not if it is printed for the other twin only because it is misread th
 judge --perf perf --only record/bit-patterns-mmap2
 assert_matches "$(verdicts)" '^(partly-printed wrong|wrong partly-printed)$'
 
+check "nor if the other twin has lost the lines in which it would be left out too"
+decoder hides-later-ips 'dump | sed "0,/\"kind\":\"sample\"/! s/\"ip\":\"[^\"]*\"/\"ip\":null/"'
+decoder loses-lines "if $IS_BE; then dump | sed '/\"kind\":\"sample\"/q'; else ./hides-later-ips \"\$file\"; fi"
+judge --only sample/ip --shows '*,sample.ip?' -- ./loses-lines
+assert_equal "$(jq -c '[.runs[0].cases[].files[] | any(.misses[]?; .field | test("^sample"))]' report.json)" '[false,true]'
+
 check "a file that is not shown names each field of the focus that was not"
 judge --only branch/walking-one --shows '!sample.branches.priv,!sample.branches.spec' --verbose --decoder reference
 assert_contains "$stdout" 'does not show sample.branches.spec, sample.branches.priv, which'

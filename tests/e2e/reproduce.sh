@@ -77,6 +77,15 @@ for trial in crashes:crashes:1 crashes:refuses:1 crashes:right:0 refuses:refuses
 	assert_status "$expected"
 done
 
+check "if no twin was read, a tool may print nothing, provided that it refuses junk"
+decoder refuses-branches 'dump | grep -q branches && exit 65; dump'
+decoder quiet 'dump >/dev/null'
+reduced refuses-branches "${CASE[@]}"
+for trial in "$SCRATCH/refuses-branches:1" "$SCRATCH/quiet:0" true:125 false:1; do
+	reproduce refuses-branches.out "TOOL=${trial%:*}"
+	assert_status "${trial##*:}"
+done
+
 check "a crash on a damaged file is gone once the tool refuses it"
 # shellcheck disable=SC2016 # the decoder expands it
 decoder crashes-on-damage 'dump || kill -SEGV $$'

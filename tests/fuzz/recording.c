@@ -227,7 +227,9 @@ static void check_gen(struct compared_value *original)
 	generator_free(generator);
 }
 
-/* The way and its options come from the bytes, so that a finding needs nothing else to be repeated.
+/*
+ * The way and its options come from the bytes, so that a finding needs nothing else
+ * to be repeated.
  */
 static size_t choice_of(struct span input)
 {

@@ -1,4 +1,6 @@
-/* Small faults that a decoder might have in one field, applied to the lines that it should print.
+/*
+ * Small faults that a decoder might have in one field, applied to the lines that it
+ * should print.
  */
 #ifndef TESTS_SUPPORT_MUTATION_H
 #define TESTS_SUPPORT_MUTATION_H

@@ -96,7 +96,9 @@ static void survey(struct selection *plain, struct selection stored[CONTAINER_CO
 		tried = tried_by(&loaded);
 		if (!case_form(&loaded))
 			add_all(plain, &tried);
-		/* A perf prints event_desc only if it is asked to, so there the focus must have it.
+		/*
+		 * A perf prints event_desc only if it is asked to, so there the focus
+		 * must have it.
 		 */
 		for (enum container each = 0; each < CONTAINER_COUNT; each++) {
 			if (each == CONTAINER_EVENT_DESC)

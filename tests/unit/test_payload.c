@@ -189,7 +189,9 @@ TEST(spe_lists_whole_branch_records_and_steps_over_the_rest)
 			     "980403"
 			     "01"
 			     "000000000000'");
-	/* A load; a branch with its packets in another order, and a counter of index 8; a cut one.
+	/*
+	 * A load; a branch with its packets in another order, and a counter of index
+	 * 8; a cut one.
 	 */
 	assert_in_both_twins(INFO(4, "8,1") TRACE("'data':'b00100000000000000"
 						  "4900"

@@ -75,7 +75,9 @@ static void check_round_trip(const struct listing *listing, const char *path,
 	struct buffer given = { 0 };
 
 	assert_string_equal(read, written);
-	/* The two share the layouts, so check too that nothing of the listing was lost on the way.
+	/*
+	 * The two share the layouts, so check too that nothing of the listing was
+	 * lost on the way.
 	 */
 	for (size_t i = 2; i < listing->count; i++) {
 		given.size = 0;

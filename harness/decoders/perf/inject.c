@@ -130,7 +130,7 @@ static bool read_in_header_order(const struct line *line, enum byte_order order)
 	return changed;
 }
 
-/* perf finds a file's traces by its index, which must follow them when they move. */
+/* perf finds a file's traces by its index, which inject makes anew as it copies them. */
 static bool index_finds_traces(const char *path)
 {
 	struct reader *reader = reader_open(path, NULL, IGNORED_ERROR);
@@ -201,29 +201,43 @@ static void list_copy(const struct session *session, const char *path)
 	perf_conclude(session, DECODER_WROTE_UNREADABLE, "it wrote a damaged file: %s", message);
 }
 
-static bool gather(void *bytes, struct span piece)
+struct piped_copy {
+	struct output output;
+	struct error *error;
+	bool ok;
+};
+
+static bool store_piece(void *context, struct span piece)
 {
-	buffer_add(bytes, piece.bytes, piece.size);
-	return true;
+	struct piped_copy *copy = context;
+
+	buffer_add(&copy->output.pending, piece.bytes, piece.size);
+	copy->ok = output_drain(&copy->output, copy->error);
+	return copy->ok;
 }
 
 static bool copy_to_pipe(const struct session *session, const char *path)
 {
 	struct words *commands = session->task->commands;
+	struct piped_copy copy = { .error = session->error, .ok = true };
 	struct session binary = *session;
 	struct task task = *session->task;
-	SCOPED(buffer) bytes = { 0 };
 
 	binary.task = &task;
 	task.keeps_newlines = true;
-	if (!perf_run(&binary, "inject -f -i ./perf.data -o -", NULL, gather, &bytes))
+	if (!output_open(&copy.output, path, path, session->error))
 		return false;
+	if (!perf_run(&binary, "inject -f -i ./perf.data -o -", NULL, store_piece, &copy) ||
+	    !copy.ok) {
+		output_abandon(&copy.output);
+		return false;
+	}
 	if (commands) {
 		AUTO_FREE char *bare = commands->words[commands->count - 1];
 
 		commands->words[commands->count - 1] = xasprintf("%s >./" COPY_NAME, bare);
 	}
-	return write_file(path, span_of_buffer(&bytes), session->error);
+	return output_close(&copy.output, session->error);
 }
 
 static bool copy_and_list(const struct session *session)

@@ -7,8 +7,7 @@
 
 #define PERF_HEX_DUMP_LINES "^\\.  [0-9a-f]+:  "
 
-/* perf as a reader, whose variant "text" does without the plug-in; and `perf inject` as a writer.
- */
+/* perf as a reader, whose variant "text" needs no plug-in; and `perf inject` as a writer. */
 extern const struct decoder_type perf_decoder, perf_inject_decoder;
 
 /* One file's runs, of which the first that does not finish concludes them all. */

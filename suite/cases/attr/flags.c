@@ -1,4 +1,6 @@
-/* The two bitfields of an attr: the flag word and aux_action. One file holds an event for each bit.
+/*
+ * The two bitfields of an attr: the flag word and aux_action. One file holds an event
+ * for each bit.
  */
 #include "suite/cases/events.h"
 

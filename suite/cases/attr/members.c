@@ -62,7 +62,9 @@ static void build_member(struct listing *listing, uint64_t index)
 		set(attr, "type", TYPE_RAW);
 		set(attr, key->name, alternating(8 + (unsigned)index, key->width, round));
 	}
-	/* perf prints these two nowhere, and gives a plug-in an attr only with one of its samples.
+	/*
+	 * perf prints these two nowhere, and gives a plug-in an attr only with one of
+	 * its samples.
 	 */
 	if (key == key_find("attr.config3") || key == key_find("attr.config4")) {
 		add_sample_of(listing, 0);

@@ -2,7 +2,9 @@
 #include "suite/cases/events.h"
 
 enum {
-	/* As many entries as a record of 65,528 bytes holds beside the usual fields and a sentinel.
+	/*
+	 * As many entries as a record of 65,528 bytes holds beside the usual fields
+	 * and a sentinel.
 	 */
 	DEPTH_MAX = 2727,
 };

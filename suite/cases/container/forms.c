@@ -10,7 +10,9 @@ enum {
 	 * 32-bit pairs for words fails only the cases that are about it.
 	 */
 	TASK_SAMPLE = USUAL_SAMPLE & ~SAMPLE_CPU,
-	/* Linux 7.4 has since taken it. The bytes fit no release's layout, so 7.4 may refuse them.
+	/*
+	 * Linux 7.4 has since taken it. The bytes fit no release's layout, so 7.4 may
+	 * refuse them.
 	 */
 	NEXT_FEATURE = 35,
 };

@@ -5,7 +5,9 @@ enum {
 	/* The 20 registers that perf takes on x86-64. */
 	X86_REGISTERS = 0xff0fff,
 	CALLCHAIN_DEPTH = 127,
-	/* What a record of 65,528 bytes leaves beside the usual fields, two sizes and a sentinel.
+	/*
+	 * What a record of 65,528 bytes leaves beside the usual fields, two sizes and
+	 * a sentinel.
 	 */
 	STACK_SIZE_MAX = 65448,
 };

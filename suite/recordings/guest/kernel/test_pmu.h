@@ -52,8 +52,7 @@ struct test_sample {
 	__u64 registers[TEST_REGISTERS];
 	__u8 raw[TEST_BYTES - sizeof(__u32)], aux[TEST_BYTES];
 	__u64 has_stack, hw_idx, nr;
-	__u64 unasked_counters; /* writes the counter words although the attr does not ask for them
-				 */
+	__u64 unasked_counters; /* writes counter words that the attr does not ask for */
 	struct test_branch branches[TEST_DEPTH];
 };
 
