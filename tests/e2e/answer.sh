@@ -37,7 +37,7 @@ assert_equal "$(standings swap 'call chains')" "right, not tested, right, not te
 assert_equal "$(unfounded_rights swap)" ""
 assert_matches "$(sed -n 3p swap.txt)" '^what it reads .* big-endian pipe$'
 for report in swap.txt swap.md; do
-	assert_contains "$(<$report)" "Wrong in big-endian files and big-endian pipes: branch stacks."
+	assert_contains "$(<$report)" "Wrong in big-endian files and pipes: branch stacks."
 	assert_matches "$(<$report)" 'branches.* should be .*, but is '
 	assert_matches "$(<$report)" '^ *To avoid it, first run .perfconform convert IN --order le -o OUT.\.$'
 	assert_matches "$(tr '\n' ' ' <$report)" "Not tested: [a-z, ]*tracepoints"

@@ -140,7 +140,7 @@ check "reduce keeps only the bytes that are the cause, and names their field"
 filtered bad-byte "sed -E 's/(\"raw\":\"(..){8})3d/\\100/'"
 run "$PERFCONFORM" reduce --file private.data -o one-byte -- ./bad-byte
 assert_status 0
-assert_contains "$stdout" '"raw":"00000000000000003d"'
+assert_contains "$stdout" '"raw":"00000000000000003d000000'
 assert_matches "$stdout" 'may be private, in: sample.raw$'
 
 check "a reordering of bytes is shown with bytes that count"

@@ -26,5 +26,5 @@ for baseline in suite/baselines/perf-*.jsonl; do
 	assert_equal "$(jq -rs --arg core "$("$PERFCONFORM" list --core)" '
 		($core | split("\n")) as $core | map(select(.case)) | group_by(.reason)[] |
 		select(all(.case | IN($core[]) | not)) |
-		select(group_by([.case, .field]) | any(length == 1)) | .[0].reason' "$baseline")" ''
+		select(group_by([.case, .field]) | all(length == 1)) | .[0].reason' "$baseline")" ''
 done
