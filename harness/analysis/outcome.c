@@ -59,13 +59,24 @@ static bool shows_output_rightly(struct file_history file)
 	return file.now->partly;
 }
 
+/* A tool that never showed all of a field has lost nothing, unless it leaves out more values. */
+static bool shows_as_much(struct file_history file, const char *field)
+{
+	const struct partial_field *now = file_partial(file.now, field);
+	/* If its fault was to leave values out, it must now leave out fewer. */
+	bool was_absent = miss_is_absence(file_miss(file.before, field));
+
+	return now && now->unprinted + was_absent <= file_unprinted(file.before, field);
+}
+
 /* For a field of which the newer run, which read the file to its end, has no miss. */
 static bool shows_rightly(struct file_history file, const char *field)
 {
 	if (!strcmp(field, OUTPUT_FIELD))
 		return shows_output_rightly(file);
 	return (file.now->compared || file.now->verdict == VERDICT_PASS) &&
-	       declares(file.newer, field) && !is_unseen(file.now, field);
+	       declares(file.newer, field) &&
+	       (!is_unseen(file.now, field) || shows_as_much(file, field));
 }
 
 static bool same_defect(const char *before, const char *now)

@@ -58,7 +58,7 @@ void count_compared(struct comparison *comparison, const struct key *key)
 {
 	comparison->compared++;
 	comparison->focus_compared += selection_of(comparison->focus, key) != UNSELECTED;
-	sight_note_compared(&comparison->sight, key);
+	sight_of_key(&comparison->sight, key)->compared = true;
 }
 
 static void note_compared(struct line_walk *walk, const struct key *key)
@@ -82,6 +82,10 @@ static void note_unseen(struct comparison *comparison, const struct key *key,
 		note_unseen(comparison, child->key ? key_child(key, child->key) : key, child, why);
 	if (value_first(value))
 		return;
+	if (why == UNSHOWN_PARTLY_PRINTED)
+		sight_of_key(&comparison->sight, key)->partly_printed = true;
+	else
+		sight_of_key(&comparison->sight, key)->unprinted++;
 	if (!selection_of(&comparison->sight.unseen, key))
 		selection_mark(&comparison->sight.unseen, key, SELECTED);
 	if (!comparison->unseen_because && selection_of(comparison->focus, key))
@@ -204,7 +208,11 @@ static void compare_partial(struct line_walk *walk, const struct key_step *at,
 	} else if (masked && !(number & ~mask)) {
 		note_compared(walk, at->key);
 	} else {
-		pass_over(walk, at, expected, UNSHOWN_PARTLY_PRINTED);
+		bool is_any = !masked && !value_number_of(got, "least") &&
+			      value_number_of(got, "most") == UINT64_MAX;
+
+		pass_over(walk, at, expected,
+			  is_any ? UNSHOWN_NOT_PRINTED : UNSHOWN_PARTLY_PRINTED);
 	}
 	if (masked && walk->comparison->observe && !walk->trying)
 		observe(walk, at, expected, &(struct value){ .number = bits },

@@ -239,7 +239,7 @@ void judge_conclude(struct judge *judge, const struct decoder_status *status,
 	if (file->verdict == VERDICT_WRONG || !verdict_is_failure(file->verdict)) {
 		file->compared = found->compared;
 		misses_move(&found->misses, file);
-		sight_list_unseen(&found->sight, &file->unseen);
+		sight_list_unseen(&found->sight, file);
 	} else {
 		misses_release(&found->misses);
 		sight_release(&found->sight);

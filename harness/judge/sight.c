@@ -5,12 +5,12 @@
 /* Whether a value of the key, or of a field inside it, was compared. */
 static bool sight_has_compared(const struct sight *sight, const struct key *key)
 {
-	if (!sight->compared)
+	if (!sight->keys)
 		return false;
 	for_each_key(child, key)
 		if (sight_has_compared(sight, child))
 			return true;
-	return sight->compared[key->index];
+	return sight->keys[key->index].compared;
 }
 
 static void list_unseen(const struct sight *sight, const struct key *parent, struct words *paths)
@@ -25,9 +25,17 @@ static void list_unseen(const struct sight *sight, const struct key *parent, str
 	}
 }
 
-void sight_list_unseen(const struct sight *sight, struct words *paths)
+void sight_list_unseen(const struct sight *sight, struct file_result *file)
 {
-	list_unseen(sight, key_root(), paths);
+	list_unseen(sight, key_root(), &file->unseen);
+	for_each_selected(field, &sight->unseen) {
+		struct key_sight seen =
+			sight->keys ? sight->keys[field->index] : (struct key_sight){ 0 };
+
+		if (seen.compared || seen.partly_printed)
+			APPEND(file->partial, file->partial_count) =
+				(struct partial_field){ xstrdup(field->path), seen.unprinted };
+	}
 }
 
 /* An omission of a line or an array stands for any number of the values inside it. */
@@ -87,7 +95,7 @@ void sight_hold_to_twin(struct sight *own, struct file_result *file, const struc
 
 void sight_release(struct sight *sight)
 {
-	free(sight->compared);
+	free(sight->keys);
 	selection_release(&sight->unseen);
 	misses_release(&sight->omissions);
 	*sight = (struct sight){ 0 };

@@ -5,23 +5,29 @@
 #include "generators/format/selection.h"
 #include "harness/judge/misses.h"
 
+struct key_sight {
+	bool compared;	     /* some value of it was */
+	bool partly_printed; /* some bits of a value were shown, and were right */
+	uint64_t unprinted;  /* the values of which nothing was shown */
+};
+
 /* All zero is empty. */
 struct sight {
-	bool *compared;		 /* by key index: some value of this key was */
-	struct selection unseen; /* some value of these fields was not */
+	struct key_sight *keys;	 /* by key index */
+	struct selection unseen; /* some value of these fields was not compared */
 	/* The values that the decoder declares and did not print, as if each were a miss. */
 	struct misses omissions;
 };
 
-static inline void sight_note_compared(struct sight *sight, const struct key *key)
+static inline struct key_sight *sight_of_key(struct sight *sight, const struct key *key)
 {
-	if (!sight->compared)
-		sight->compared = xcalloc(key_count(), sizeof(*sight->compared));
-	sight->compared[key->index] = true;
+	if (!sight->keys)
+		sight->keys = xcalloc(key_count(), sizeof(*sight->keys));
+	return &sight->keys[key->index];
 }
 
-/* Adds the fewest paths that cover the unseen fields, and no field that was seen in full. */
-void sight_list_unseen(const struct sight *sight, struct words *paths);
+/* Sets the file's `unseen` and `partial`. */
+void sight_list_unseen(const struct sight *sight, struct file_result *file);
 /*
  * What a decoder shows of one twin, it must show of the other. This makes a miss of each omission
  * in `own` that `twin` does not share.

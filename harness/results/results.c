@@ -93,6 +93,9 @@ void file_result_release(struct file_result *file)
 	words_release(&file->commands);
 	words_release(&file->errors);
 	words_release(&file->unseen);
+	for (size_t i = 0; i < file->partial_count; i++)
+		free(file->partial[i].field);
+	free(file->partial);
 	free(file->detail);
 	free(file->when);
 	free(file->cause);
@@ -230,6 +233,21 @@ const struct miss *file_miss(const struct file_result *file, const char *field)
 		if (!strcmp(file->misses[i].field, field))
 			return &file->misses[i];
 	return NULL;
+}
+
+const struct partial_field *file_partial(const struct file_result *file, const char *field)
+{
+	for (size_t i = 0; i < file->partial_count; i++)
+		if (!strcmp(file->partial[i].field, field))
+			return &file->partial[i];
+	return NULL;
+}
+
+uint64_t file_unprinted(const struct file_result *file, const char *field)
+{
+	const struct partial_field *partial = file_partial(file, field);
+
+	return partial ? partial->unprinted : 0;
 }
 
 bool path_covers(const char *path, const char *other)

@@ -167,6 +167,12 @@ struct miss {
 	unsigned shift, width; /* of a number in that word, loaded in the file's order; else 0 */
 };
 
+/* A field that was shown, but not all of its values or not all of their bits. */
+struct partial_field {
+	char *field;
+	uint64_t unprinted; /* its values of which nothing was shown */
+};
+
 /* One case in one byte order. */
 struct file_result {
 	bool selected; /* false if the run left this order out: the rest is then empty */
@@ -182,6 +188,8 @@ struct file_result {
 	unsigned way;	       /* of running the decoder, as in a task; reports do not store it */
 	/* The fewest keys that cover the fields, declared or in focus, that were not compared. */
 	struct words unseen;
+	struct partial_field *partial; /* those of them of which something was */
+	size_t partial_count;
 	/* Digests of a command's whole output, and of the one that it was held to; else 0. */
 	uint64_t output, expected_output;
 	uint64_t compared;
@@ -371,6 +379,9 @@ bool file_fails_run(const struct file_result *file);
 bool miss_is_absence(const struct miss *miss);
 /* NULL if this field was right. */
 const struct miss *file_miss(const struct file_result *file, const char *field);
+/* NULL if the field was shown in full, or not at all. */
+const struct partial_field *file_partial(const struct file_result *file, const char *field);
+uint64_t file_unprinted(const struct file_result *file, const char *field);
 
 /* Whether the key with this path is the other, or holds it. */
 bool path_covers(const char *path, const char *other);

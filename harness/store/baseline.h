@@ -19,6 +19,7 @@ struct baseline_entry {
 	uint64_t count, digest;	  /* of a field's miss */
 	bool any_values;	  /* they differ from run to run, and are not compared */
 	bool absent;		  /* the first of them was left out */
+	uint64_t unprinted;	  /* as in a partial_field */
 	uint64_t expected_output; /* these two are as in a file_result, but only of an output */
 	const char *unseen;	  /* with commas between the keys; may be NULL */
 	const char *detail;	  /* of a verdict, for the reader; not compared, and may be NULL */

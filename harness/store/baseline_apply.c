@@ -22,6 +22,9 @@ static void add_entry(struct file_result *before, const struct baseline_entry *e
 	before->verdict = entry->verdict;
 	before->expected_output = entry->expected_output;
 	words_add_pieces(&before->unseen, entry->unseen ? entry->unseen : "", ",");
+	if (entry->unprinted)
+		APPEND(before->partial, before->partial_count) =
+			(struct partial_field){ xstrdup(entry->field), entry->unprinted };
 	if (*entry->field)
 		APPEND(before->misses, before->miss_count) = (struct miss){
 			.field = xstrdup(entry->field),

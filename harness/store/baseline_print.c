@@ -35,6 +35,8 @@ static struct value *entry_line(struct arena *arena, const struct baseline_entry
 	}
 	if (entry->absent)
 		value_add_number(arena, line, "absent", 1);
+	if (entry->unprinted)
+		value_add_number(arena, line, "unprinted", entry->unprinted);
 	if (entry->expected_output)
 		value_add_number(arena, line, "expected", entry->expected_output)->place.width = 64;
 	add_if_any(arena, line, "unseen", entry->unseen);

@@ -217,7 +217,7 @@ static bool read_entry(struct baseline *baseline, const struct value *line, stru
 	const char *const *verdict_keys =
 		NAMES("case", "order", "verdict", "detail", "expected", "unseen", "reason");
 	const char *const *field_keys = NAMES("case", "order", "field", "count", "digest", "absent",
-					      "expected", "unseen", "reason");
+					      "unprinted", "expected", "unseen", "reason");
 	struct baseline_part *part = last_part(baseline);
 	struct baseline_entry entry = { .field = "", .verdict = VERDICT_WRONG };
 	bool whole = value_member(line, "verdict") != NULL;
@@ -235,6 +235,7 @@ static bool read_entry(struct baseline *baseline, const struct value *line, stru
 			    !read_values(line, &entry, error))
 		return false;
 	entry.absent = value_number_of(line, "absent");
+	entry.unprinted = value_number_of(line, "unprinted");
 	entry.expected_output = value_number_of(line, "expected");
 	APPEND(part->entries, part->entry_count) = entry;
 	return true;

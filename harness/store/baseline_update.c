@@ -118,6 +118,7 @@ static void list_file(struct revision *revision, const struct case_result *resul
 		entry.digest = miss->digest;
 		entry.any_values = miss->varies;
 		entry.absent = miss->got.shape == SHAPE_NOTHING;
+		entry.unprinted = file_unprinted(file, miss->field);
 		list_failure(revision, entry, miss->defect, miss->cause);
 	}
 }

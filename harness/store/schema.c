@@ -80,6 +80,14 @@ static void add_known(struct buffer *out, const void *object)
 static const struct member miss_schema = { STRUCT(miss, miss_members), .add_derived = add_known,
 					   .fault_in = fault_in_miss };
 
+static const struct member partial_members[] = {
+	{ "field", MEMBER_STRING, SLOT(partial_field, field), .required = true },
+	{ "unprinted", MEMBER_NUMBER, .slot = SLOT(partial_field, unprinted) },
+	{ 0 },
+};
+
+static const struct member partial_schema = { STRUCT(partial_field, partial_members) };
+
 static const char *fault_in_file(const void *object)
 {
 	const struct file_result *file = object;
@@ -110,6 +118,7 @@ static const struct member file_members[] = {
 	{ "cause", MEMBER_STRING, .slot = SLOT(file_result, cause) },
 	{ "partly", MEMBER_FLAG, .slot = SLOT(file_result, partly) },
 	{ "unseen", MEMBER_WORDS, .slot = SLOT(file_result, unseen) },
+	{ "partial", LIST(file_result, partial, partial_count, partial_schema) },
 	{ "output", MEMBER_HEX, .slot = SLOT(file_result, output) },
 	{ "expected_output", MEMBER_HEX, .slot = SLOT(file_result, expected_output) },
 	{ "new", MEMBER_FLAG, .slot = SLOT(file_result, is_later) },

@@ -128,6 +128,23 @@ judge "${partial[@]}" --update-baseline -- ./misreads
 judge "${partial[@]}" --decoder reference
 assert_matches "$stdout" 'since partial.jsonl: 0 new, 0 uncovered, 0 lost, 2 fixed'
 
+check "a field that was never shown in full is fixed if no more of it is left out, and else lost"
+decoder hides-an-ip 'dump | sed "0,/\"ip\":\"[^\"]*\"/ s//\"ip\":null/"'
+decoder misreads-later-ips './hides-an-ip "$file" | sed "s/\"ip\":\"0x/&1/"'
+some_ips=(--only sample/ip --shows '*,sample.ip?')
+judge "${some_ips[@]}" --baseline ips.jsonl --update-baseline -- ./misreads-later-ips && mv report.json old.json
+decoder hides-two-ips './hides-an-ip "$file" | sed "0,/\"ip\":\"[^\"]*\"/ s//\"ip\":null/"'
+for trial in 'hides-an-ip:0 lost, [1-9] fixed' 'hides-two-ips:[1-9] lost, 0 fixed'; do
+	judge "${some_ips[@]}" --baseline ips.jsonl -- "./${trial%:*}"
+	assert_matches "$stdout" "since ips.jsonl: .* ${trial#*:}"
+	run "$PERFCONFORM" report --compare old.json report.json
+	assert_matches "$stdout" "^Findings: .* ${trial#*:}"
+done
+decoder hides-an-ip-be "if $IS_BE; then ./hides-an-ip \"\$file\"; else dump; fi"
+judge "${some_ips[@]}" --baseline twin.jsonl --update-baseline -- ./hides-an-ip-be
+judge "${some_ips[@]}" --baseline twin.jsonl -- ./hides-an-ip
+assert_matches "$stdout" 'since twin.jsonl: .* 0 fixed'
+
 check "an update replaces a reason that it wrote for another fault, and keeps the user's"
 reasons() {
 	judge --decoder "faulty:$1" --only branch/cycles --baseline reasons.jsonl --update-baseline
