@@ -7,7 +7,7 @@ const struct outcome_meaning outcome_meanings[OUTCOME_COUNT] = {
 	[OUTCOME_WAS_PASSING] = { CHANGE_NEW, "passed before" },
 	[OUTCOME_WAS_UNSEEN] = { CHANGE_NEW, "not shown before" },
 	[OUTCOME_WAS_FAILING_OTHERWISE] = { CHANGE_NEW, "failed in another way before" },
-	[OUTCOME_WAS_OUT_OF_SIGHT] = { CHANGE_UNCOVERED, "not read this far before" },
+	[OUTCOME_WAS_OUT_OF_SIGHT] = { CHANGE_UNCOVERED, "in which another failure hid it before" },
 	[OUTCOME_WAS_NOT_RUN] = { CHANGE_UNKNOWN, "failing now, but not run before" },
 	[OUTCOME_FIXED] = { CHANGE_FIXED, "now read rightly" },
 	[OUTCOME_SAME] = { CHANGE_SAME, "failing as before" },
@@ -15,7 +15,7 @@ const struct outcome_meaning outcome_meanings[OUTCOME_COUNT] = {
 	[OUTCOME_NOTHING_COMPARED] = { CHANGE_ALTERED,
 				       "no longer failing, but not seen to be read" },
 	[OUTCOME_NOT_SHOWN] = { CHANGE_LOST, "no longer showing what was wrong" },
-	[OUTCOME_GETS_FURTHER] = { CHANGE_UNKNOWN, "now read further, and failing there" },
+	[OUTCOME_GETS_FURTHER] = { CHANGE_UNKNOWN, "now failing on what it hid" },
 	[OUTCOME_HIDDEN] = { CHANGE_UNKNOWN, "now failing in another way" },
 	[OUTCOME_NOT_RUN] = { CHANGE_UNKNOWN, "not run any more" },
 	[OUTCOME_SHOWS_LESS] = { CHANGE_LOST, "no longer showing what was compared" },
@@ -121,7 +121,16 @@ static enum outcome persistence(struct file_history file, const struct miss *mis
 	return file.now->verdict == VERDICT_REFUSED ? OUTCOME_ALTERED : OUTCOME_NONE;
 }
 
-/* Whether the older run gave up before it came to the newer failure. */
+/* Whether the field is wrong in both runs, each time for another known defect. */
+static bool gives_way(struct file_history file, const struct miss *miss)
+{
+	const struct miss *was = file_miss(file.before, miss->field);
+	const struct miss *is = file_miss(file.now, miss->field);
+
+	return was && is && was->defect && is->defect && !same_defect(was->defect, is->defect);
+}
+
+/* Whether the older failure stood in front of the newer one. */
 static bool was_out_of_sight(struct file_history file, const struct miss *miss)
 {
 	const struct file_result *before = file.before;
@@ -129,7 +138,7 @@ static bool was_out_of_sight(struct file_history file, const struct miss *miss)
 	if (file_is_excused_refusal(before) || before->unshown == UNSHOWN_CONTROL_FAILED)
 		return true;
 	if (!fails_as_a_whole(before))
-		return miss && file_has_miss_around(before, miss->field);
+		return miss && (file_has_miss_around(before, miss->field) || gives_way(file, miss));
 	return before->verdict != VERDICT_WRONG &&
 	       (file.now->verdict == VERDICT_WRONG || file.now->verdict == before->verdict);
 }
@@ -162,6 +171,8 @@ enum outcome outcome_of_older(struct file_history file, const struct miss *miss)
 		return outcome_of_ending(file);
 	if (!miss)
 		return was_out_of_sight(file, NULL) ? OUTCOME_GETS_FURTHER : OUTCOME_HIDDEN;
+	if (gives_way(file, miss))
+		return OUTCOME_GETS_FURTHER;
 	if (fails_as_a_whole(file.now) || file_miss(file.now, miss->field) ||
 	    file_has_miss_around(file.now, miss->field))
 		return OUTCOME_HIDDEN;

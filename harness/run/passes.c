@@ -44,7 +44,7 @@ bool run_passes(const struct run_plan *plan, struct results *results, struct err
 	/* 5. The baseline says what has changed, even if it could not be rewritten. */
 	updated = !plan->update || baseline_update_file(plan->baseline, plan->update, &news, error);
 	if (plan->baseline)
-		baseline_apply(plan->baseline, results);
+		baseline_apply(plan->baseline, plan->catalogue, results);
 	/* 6. The files that then still fail the run are kept, if the user wants them. */
 	return updated && (!plan->keep || results->stopped.kind == STOPPED_BY_INTERRUPT ||
 			   keep_failures(plan->keep, schedule, results, error));

@@ -63,7 +63,8 @@ void baseline_release(struct baseline *baseline);
 /* Fails if the baseline is of a decoder with another name. `name` may be NULL. */
 bool baseline_check_name(const struct baseline *baseline, const char *name, struct error *error);
 /* Says in the results what has changed. */
-void baseline_apply(const struct baseline *baseline, struct results *results);
+void baseline_apply(const struct baseline *baseline, const struct catalogue *catalogue,
+		    struct results *results);
 
 /* A run that a baseline is to hold. */
 struct baseline_news {

@@ -6,19 +6,12 @@
 #include "harness/store/baseline.h"
 #include "harness/version.h"
 
-/* The baseline's name for a failure can confirm the run's, but not contradict it: rules change. */
-static char *defect_of(const struct baseline_entry *entry, const struct file_result *now)
-{
-	const struct miss *miss = file_miss(now, entry->field);
-
-	return miss && miss->defect && !strcmp(miss->defect, entry->reason) ?
-		       xstrdup(miss->defect) :
-		       NULL;
-}
-
 static void add_entry(struct file_result *before, const struct baseline_entry *entry,
-		      const struct file_result *now)
+		      const struct catalogue *catalogue)
 {
+	/* A reason may also be the user's own, or a cause. */
+	bool is_defect = catalogue_find(catalogue, entry->reason);
+
 	before->verdict = entry->verdict;
 	before->expected_output = entry->expected_output;
 	words_add_pieces(&before->unseen, entry->unseen ? entry->unseen : "", ",");
@@ -31,14 +24,14 @@ static void add_entry(struct file_result *before, const struct baseline_entry *e
 			.got.shape = entry->absent ? SHAPE_NOTHING : SHAPE_VALUE,
 			.count = entry->count,
 			.digest = entry->digest,
-			.defect = defect_of(entry, now),
+			.defect = is_defect ? xstrdup(entry->reason) : NULL,
 			.varies = entry->any_values,
 		};
 }
 
 /* A failure is no less a change for being in a file that the baseline has never seen. */
 static struct file_result result_of(struct file_state state, struct listed listed,
-				    const struct file_result *now)
+				    const struct catalogue *catalogue)
 {
 	struct file_result before = {
 		.verdict = state.kind == STATE_PASS ? VERDICT_PASS : VERDICT_NOT_SHOWN,
@@ -47,7 +40,7 @@ static struct file_result result_of(struct file_state state, struct listed liste
 	};
 
 	for (size_t i = 0; i < listed.count; i++)
-		add_entry(&before, &listed.entries[i], now);
+		add_entry(&before, &listed.entries[i], catalogue);
 	return before;
 }
 
@@ -128,8 +121,8 @@ static char *describe(const struct baseline *baseline, struct listed listed, str
 }
 
 static void apply_to_file(const struct baseline *baseline, const struct baseline_part *part,
-			  const struct results *results, struct case_result *result,
-			  enum byte_order order)
+			  const struct catalogue *catalogue, const struct results *results,
+			  struct case_result *result, enum byte_order order)
 {
 	struct file_state state = baseline_state(part, result->name, result->edition, order);
 	struct listed listed = baseline_listed(part, result->name, order);
@@ -140,7 +133,7 @@ static void apply_to_file(const struct baseline *baseline, const struct baseline
 	if (file->verdict == VERDICT_NOT_RUN || file->is_later)
 		return;
 	file->listed = listed.count;
-	before = result_of(state, listed, file);
+	before = result_of(state, listed, catalogue);
 	gravest = weigh_file(part, (struct file_history){ &before, file, results }, file);
 	file->change = outcome_meanings[gravest.outcome].change;
 	if (file->listed || (file->change && state.kind != STATE_UNKNOWN))
@@ -186,7 +179,8 @@ static void say_which_part(const struct baseline_part *part, struct results *res
 	results->baseline_is_older = strverscmp(part->judged_by, VERDICTS_LAST_CORRECTED) < 0;
 }
 
-void baseline_apply(const struct baseline *baseline, struct results *results)
+void baseline_apply(const struct baseline *baseline, const struct catalogue *catalogue,
+		    struct results *results)
 {
 	const struct baseline_part *part = baseline->parts;
 
@@ -199,7 +193,8 @@ void baseline_apply(const struct baseline *baseline, struct results *results)
 	results->baseline_digest = digest_of(baseline);
 	for (size_t i = 0; i < results->case_count; i++)
 		for_each_order(order)
-			apply_to_file(baseline, part, results, &results->cases[i], order);
+			apply_to_file(baseline, part, catalogue, results, &results->cases[i],
+				      order);
 	for (size_t i = 0; i < part->entry_count; i++)
 		note_if_stale(results, part->entries[i].case_name);
 	for (size_t i = 0; i < part->ranges.count; i++)

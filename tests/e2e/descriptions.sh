@@ -110,6 +110,24 @@ run "$PERFCONFORM" report report.json
 assert_contains "$stdout" 'defect: ip-too-long'
 judge --name two --catalogue defects.jsonl --only sample/ip -- ./misreads
 assert_lacks "$stdout" 'defect:'
+
+check "a known defect that stood behind another in the same field is uncovered, by a baseline too"
+cat >two.jsonl <<'END'
+{"section":"Ours","decoders":"one"}
+{"defect":"ip-swapped","symptom":"An address is backwards.","cause":"No swap.",
+ "rules":[{"twin":"be","field":"sample.ip","file":"sample"}]}
+{"defect":"ip-odd","symptom":"An address is 1.","cause":"A typo.","rules":[{"field":"sample.ip","file":"sample"}]}
+END
+sed -i '1i {"catalogue":1}' two.jsonl
+decoder one-everywhere 'dump | sed "s/\"ip\":\"[^\"]*\"/\"ip\":1/"'
+decoder two-for-be "if $IS_BE; then ./one-everywhere \"\$file\" | sed 's/\"ip\":1/\"ip\":2/'; else ./one-everywhere \"\$file\"; fi"
+two=(--name one --catalogue two.jsonl --only sample/ip)
+judge "${two[@]}" --baseline behind.jsonl --update-baseline -- ./two-for-be && mv report.json old.json
+judge "${two[@]}" --baseline behind.jsonl -- ./one-everywhere
+assert_matches "$stdout" 'since behind.jsonl: 0 new, 1 uncovered, 0 lost'
+judge "${two[@]}" -- ./one-everywhere
+run "$PERFCONFORM" report --compare --format table old.json report.json
+assert_matches "$(tr -s ' \n' ' ' <<<"$stdout")" '^ Mends: An address is backwards. 1 -> 0 Uncovers: An address is 1. 1 -> 2 $'
 judge --name one --only sample/ip -- ./misreads
 run "$PERFCONFORM" report --catalogue defects.jsonl report.json
 assert_contains "$stdout" 'defect: ip-too-long'

@@ -69,7 +69,7 @@ static bool conforms(const char *text)
 	tear_down(NULL);
 	set_up(NULL);
 	assert_ok(load(text), &error);
-	baseline_apply(&baseline, &results);
+	baseline_apply(&baseline, &(struct catalogue){ 0 }, &results);
 	return results_conform(&results);
 }
 
@@ -135,7 +135,7 @@ static bool conforms_if_unshown(const char *text, enum unshown why)
 	results.cases[0].files[ORDER_LE].verdict = VERDICT_NOT_SHOWN;
 	results.cases[0].files[ORDER_LE].unshown = why;
 	assert_ok(load(text), &error);
-	baseline_apply(&baseline, &results);
+	baseline_apply(&baseline, &(struct catalogue){ 0 }, &results);
 	return !results_tally_all(&results).failing;
 }
 
@@ -175,7 +175,7 @@ static bool is_let_through(const char *text)
 	set_up(NULL);
 	results.cases[0].edition = 2;
 	assert_ok(load(text), &error);
-	baseline_apply(&baseline, &results);
+	baseline_apply(&baseline, &(struct catalogue){ 0 }, &results);
 	assert_int_equal(be()->is_later, results_conform(&results));
 	return be()->is_later;
 }
