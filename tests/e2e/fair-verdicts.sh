@@ -184,3 +184,12 @@ for size in 64 72; do
 	judge --only attr/size-0 -- "./size-$size"
 	assert_status $((size != 64))
 done
+
+check "perf is not accused of taking an attr's reserved bits for the flags of a later kernel"
+if have_command perf; then
+	printf '%s\n' '{"kind":"file","listing":1,"scaffold":1}' '{"kind":"attr","__reserved_1":5}' \
+		'{"kind":"sample"}' >later-flags.jsonl
+	judge --perf perf --listing later-flags.jsonl
+	assert_equal "$(reported '.cases[].files[].misses[]?.field | select(startswith("attr"))')" ''
+	assert_equal "$(reported '.cases[].files[] | any(.unseen[]; . == "attr.__reserved_1")')" 'true true'
+fi

@@ -114,7 +114,9 @@ static void print_attr(const struct attr *attr, const char *name)
 	PRINT(attr, sample_type);
 	PRINT(attr, read_format);
 	ATTR_FLAGS(PRINT_ATTR_FLAG)
-	print_number("__reserved_1", attr->reserved_1);
+	/* perf rightly converts these bits as later flags of one bit each, and not as a number. */
+	if (!attr->reserved_1)
+		print_number("__reserved_1", 0);
 	PRINT(attr, wakeup_events);
 	PRINT(attr, bp_type);
 	PRINT(attr, bp_addr);
