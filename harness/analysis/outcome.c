@@ -39,14 +39,6 @@ void list_lost_fields(const struct selection *before, const struct results *newe
 			words_add(lost, field->path);
 }
 
-static bool is_unseen(const struct file_result *file, const char *field)
-{
-	for (size_t i = 0; i < file->unseen.count; i++)
-		if (path_covers(file->unseen.words[i], field))
-			return true;
-	return false;
-}
-
 /* Nobody knows which field a line of output stands for, so all that was shown must still be. */
 static bool shows_output_rightly(struct file_history file)
 {
@@ -54,7 +46,7 @@ static bool shows_output_rightly(struct file_history file)
 	    (file.now->output && file.now->output == file.before->expected_output))
 		return true;
 	for (size_t i = 0; i < file.now->unseen.count; i++)
-		if (!is_unseen(file.before, file.now->unseen.words[i]))
+		if (!file_has_unseen(file.before, file.now->unseen.words[i]))
 			return false;
 	return file.now->partly;
 }
@@ -74,9 +66,11 @@ static bool shows_rightly(struct file_history file, const char *field)
 {
 	if (!strcmp(field, OUTPUT_FIELD))
 		return shows_output_rightly(file);
-	return (file.now->compared || file.now->verdict == VERDICT_PASS) &&
-	       declares(file.newer, field) &&
-	       (!is_unseen(file.now, field) || shows_as_much(file, field));
+	if (!declares(file.newer, field))
+		return false;
+	if (file_has_unseen(file.now, field))
+		return shows_as_much(file, field);
+	return file.now->compared || file.now->verdict == VERDICT_PASS;
 }
 
 static bool same_defect(const char *before, const char *now)
@@ -136,6 +130,11 @@ static bool was_out_of_sight(struct file_history file, const struct miss *miss)
 	const struct file_result *before = file.before;
 
 	if (file_is_excused_refusal(before) || before->unshown == UNSHOWN_CONTROL_FAILED)
+		return true;
+	/* A value that was left out all along counts as wrong once the other twin shows it. */
+	if (miss && before->miss_count && miss_is_absence(miss) &&
+	    !file_miss(before, miss->field) && file_has_unseen(before, miss->field) &&
+	    !file_partial(before, miss->field))
 		return true;
 	if (!fails_as_a_whole(before))
 		return miss && (file_has_miss_around(before, miss->field) || gives_way(file, miss));

@@ -80,12 +80,12 @@ static void note_unseen(struct comparison *comparison, const struct key *key,
 		return;
 	for_each_value(child, value)
 		note_unseen(comparison, child->key ? key_child(key, child->key) : key, child, why);
-	if (value_first(value))
-		return;
 	if (why == UNSHOWN_PARTLY_PRINTED)
 		sight_of_key(&comparison->sight, key)->partly_printed = true;
 	else
 		sight_of_key(&comparison->sight, key)->unprinted++;
+	if (value_first(value))
+		return;
 	if (!selection_of(&comparison->sight.unseen, key))
 		selection_mark(&comparison->sight.unseen, key, SELECTED);
 	if (!comparison->unseen_because && selection_of(comparison->focus, key))
@@ -230,6 +230,8 @@ static void compare_array(struct line_walk *walk, const struct key_step *at,
 		note_compared(walk, at->key);
 	if (got != expected && value_count(got) != value_count(expected))
 		note_difference(walk, at, expected, got);
+	else if (!walk->trying)
+		sight_of_key(&walk->comparison->sight, at->key)->partly_printed = true;
 	for (; wanted && given; wanted = wanted->next, given = given->next, element.index++)
 		compare_value(walk, &element, wanted, given);
 }

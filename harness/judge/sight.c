@@ -28,13 +28,13 @@ static void list_unseen(const struct sight *sight, const struct key *parent, str
 void sight_list_unseen(const struct sight *sight, struct file_result *file)
 {
 	list_unseen(sight, key_root(), &file->unseen);
-	for_each_selected(field, &sight->unseen) {
-		struct key_sight seen =
-			sight->keys ? sight->keys[field->index] : (struct key_sight){ 0 };
+	for (size_t i = 0; sight->keys && i < key_count(); i++) {
+		const struct key_sight *seen = &sight->keys[i];
 
-		if (seen.compared || seen.partly_printed)
+		if ((seen->compared || seen->partly_printed) &&
+		    file_has_unseen(file, key_at(i)->path))
 			APPEND(file->partial, file->partial_count) =
-				(struct partial_field){ xstrdup(field->path), seen.unprinted };
+				(struct partial_field){ xstrdup(key_at(i)->path), seen->unprinted };
 	}
 }
 

@@ -7,7 +7,7 @@
 
 struct key_sight {
 	bool compared;	     /* some value of it was */
-	bool partly_printed; /* some bits of a value were shown, and were right */
+	bool partly_printed; /* some bits of a value, or an array's length, were right */
 	uint64_t unprinted;  /* the values of which nothing was shown */
 };
 

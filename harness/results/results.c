@@ -257,6 +257,14 @@ bool path_covers(const char *path, const char *other)
 	return !strncmp(path, other, length) && (!other[length] || other[length] == '.');
 }
 
+bool file_has_unseen(const struct file_result *file, const char *field)
+{
+	for (size_t i = 0; i < file->unseen.count; i++)
+		if (path_covers(file->unseen.words[i], field))
+			return true;
+	return false;
+}
+
 bool file_has_miss_around(const struct file_result *file, const char *field)
 {
 	for (size_t i = 0; i < file->miss_count; i++)

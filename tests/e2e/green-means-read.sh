@@ -145,6 +145,24 @@ judge "${some_ips[@]}" --baseline twin.jsonl --update-baseline -- ./hides-an-ip-
 judge "${some_ips[@]}" --baseline twin.jsonl -- ./hides-an-ip
 assert_matches "$stdout" 'since twin.jsonl: .* 0 fixed'
 
+check "so is an array's length, though perf shows nothing of several build ids"
+if have_command perf; then
+	printf '#!/bin/bash\n[[ " $* " == *" buildid-list "* ]] || exec perf "$@"\n' >lists-none
+	chmod +x lists-none
+	judge --only feature/build-id --perf ./lists-none && mv report.json old.json
+	judge --only feature/build-id --perf perf
+	run "$PERFCONFORM" report --compare old.json report.json
+	assert_matches "$stdout" '^Findings: 0 new, 0 uncovered, 0 lost, 1 fixed'
+fi
+
+check "a value that was left out all along is uncovered, once the other twin shows it"
+decoder wrong-tid 'dump | sed "s/\"tid\":/&1/; s/\"ip\":\"[^\"]*\"/\"ip\":null/"'
+decoder wrong-tid-be "if $IS_BE; then ./wrong-tid \"\$file\"; else dump; fi"
+judge --name one "${some_ips[@]}" -- ./wrong-tid && mv report.json old.json
+judge --name one "${some_ips[@]}" -- ./wrong-tid-be
+run "$PERFCONFORM" report --compare old.json report.json
+assert_matches "$stdout" '^Findings: 0 new, 1 uncovered, 0 lost'
+
 check "an update replaces a reason that it wrote for another fault, and keeps the user's"
 reasons() {
 	judge --decoder "faulty:$1" --only branch/cycles --baseline reasons.jsonl --update-baseline
