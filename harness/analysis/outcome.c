@@ -58,7 +58,8 @@ static bool shows_as_much(struct file_history file, const char *field)
 	/* If its fault was to leave values out, it must now leave out fewer. */
 	bool was_absent = miss_is_absence(file_miss(file.before, field));
 
-	return now && now->unprinted + was_absent <= file_unprinted(file.before, field);
+	return now && (!now->unprinted ||
+		       now->unprinted + was_absent <= file_unprinted(file.before, field));
 }
 
 /* For a field of which the newer run, which read the file to its end, has no miss. */

@@ -25,17 +25,26 @@ static void list_unseen(const struct sight *sight, const struct key *parent, str
 	}
 }
 
+/* Returns whether anything of the key, or of a field inside it, was shown. */
+static bool list_partial(const struct sight *sight, const struct key *key, struct file_result *file)
+{
+	const struct key_sight *seen = &sight->keys[key->index];
+	bool is_shown = seen->compared || seen->partly_printed;
+
+	for_each_key(child, key)
+		is_shown |= list_partial(sight, child, file);
+	if (is_shown && file_has_unseen(file, key->path))
+		APPEND(file->partial, file->partial_count) =
+			(struct partial_field){ xstrdup(key->path), seen->unprinted };
+	return is_shown;
+}
+
 void sight_list_unseen(const struct sight *sight, struct file_result *file)
 {
 	list_unseen(sight, key_root(), &file->unseen);
-	for (size_t i = 0; sight->keys && i < key_count(); i++) {
-		const struct key_sight *seen = &sight->keys[i];
-
-		if ((seen->compared || seen->partly_printed) &&
-		    file_has_unseen(file, key_at(i)->path))
-			APPEND(file->partial, file->partial_count) =
-				(struct partial_field){ xstrdup(key_at(i)->path), seen->unprinted };
-	}
+	if (sight->keys)
+		for_each_key(line, key_root())
+			list_partial(sight, line, file);
 }
 
 /* An omission of a line or an array stands for any number of the values inside it. */

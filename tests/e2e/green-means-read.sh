@@ -155,6 +155,16 @@ if have_command perf; then
 	assert_matches "$stdout" '^Findings: 0 new, 0 uncovered, 0 lost, 1 fixed'
 fi
 
+check "and a lost line, though perf rounds each of its values"
+if have_command perf; then
+	judge --only feature/sample-time --perf perf && mv report.json new.json
+	jq '.runs[0].cases[].files[] |= {verdict: "wrong", compared: 0, class: "both-orders", misses: [
+		{field: "feature.sample_time", place: "", expected: "a line", got: "nothing",
+		got_shape: "nothing", count: 1}]}' new.json >old.json
+	run "$PERFCONFORM" report --compare old.json new.json
+	assert_matches "$stdout" '^Findings: 0 new, 0 uncovered, 0 lost, 1 fixed'
+fi
+
 check "a value that was left out all along is uncovered, once the other twin shows it"
 decoder wrong-tid 'dump | sed "s/\"tid\":/&1/; s/\"ip\":\"[^\"]*\"/\"ip\":null/"'
 decoder wrong-tid-be "if $IS_BE; then ./wrong-tid \"\$file\"; else dump; fi"
