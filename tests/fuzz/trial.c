@@ -10,7 +10,9 @@ void check_reports(const struct results *runs, size_t count)
 	for (const struct report_format *format = report_formats; format->name; format++) {
 		struct buffer text = { 0 };
 
-		format->write(&text, &report);
+		/* The table is a format of comparisons alone. */
+		if (format->write)
+			format->write(&text, &report);
 		require_printable(span_of_buffer(&text), format->name);
 		buffer_release(&text);
 	}
