@@ -22,7 +22,7 @@ enum script_kind {
 struct script_test {
 	char *expected, *unwanted; /* printable; either may be NULL */
 	bool must_succeed;
-	bool by_build; /* the expected words are another build's, so their lack is wrong */
+	bool by_build;	 /* the expected words are another build's, so their lack is wrong */
 	bool never_read; /* no twin was read, so it is not known that there is anything to print */
 	bool skips[ORDER_COUNT];
 };

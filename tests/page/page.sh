@@ -118,7 +118,7 @@ screenshot defects
 check "classes and reasons are counted and defined, and a run says what it skipped"
 assert_contains "$(text_of .labels)" "1 both-ordersIt has nothing to do with byte order."
 assert_contains "$(text_of .labels)" "1 unsupportedThe decoder refused"
-assert_contains "$(text_of .warning)" \
+assert_contains "$(text_of .warning | tr -d ,)" \
 	"skipped $(($("$PERFCONFORM" list | wc -l) - $(jq '.runs[0].cases | length' bad.json))) cases"
 
 check "the fields that a row leaves out are behind it"
