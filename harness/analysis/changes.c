@@ -9,7 +9,8 @@ static int compare_names(const void *left, const void *right)
 	return strcmp(a->result->name, b->result->name);
 }
 
-struct compared_run *compared_runs_of(const struct results *runs, size_t count)
+struct compared_run *compared_runs_of(const struct results *runs, size_t count,
+				      bool heeds_baselines)
 {
 	struct compared_run *compared = xcalloc(count, sizeof(*compared));
 
@@ -19,7 +20,9 @@ struct compared_run *compared_runs_of(const struct results *runs, size_t count)
 		for (size_t at = 0; at < runs[i].case_count; at++)
 			by_name[at].result = &runs[i].cases[at];
 		SORT(by_name, runs[i].case_count, compare_names);
-		compared[i] = (struct compared_run){ &runs[i], findings_of(&runs[i]), by_name };
+		compared[i] = (struct compared_run){ &runs[i], .by_name = by_name };
+		compared[i].findings =
+			(heeds_baselines ? findings_of : findings_without_baseline)(&runs[i]);
 	}
 	return compared;
 }

@@ -14,7 +14,9 @@ struct compared_run {
 	} * by_name;
 };
 
-struct compared_run *compared_runs_of(const struct results *runs, size_t count);
+/* Only a report that also shows each run by itself has a use for what the baselines said. */
+struct compared_run *compared_runs_of(const struct results *runs, size_t count,
+				      bool heeds_baselines);
 void compared_runs_release(struct compared_run *runs, size_t count);
 
 /* One finding. It is fixed only if none of its failures is left. */

@@ -26,6 +26,7 @@ struct group {
 
 struct grouping {
 	const struct results *results;
+	bool heeds_baseline;
 	struct group *groups;
 	size_t count;
 };
@@ -109,14 +110,17 @@ static void add_failure(struct grouping *grouping, struct sighting sighting)
 								    failure->miss->defect :
 								    failure_file(failure)->defect),
 		.cause = sighting.cause,
-		.change = failure->miss ? failure->miss->change : failure_file(failure)->change,
-		.is_later = failure_file(failure)->is_later ||
-			    (failure->miss && failure->miss->is_later),
 		.failure_class = failure_class_of(failure),
 	};
 	struct group *group = grouping->groups;
 	size_t at = 0;
 
+	if (grouping->heeds_baseline) {
+		alone.change =
+			failure->miss ? failure->miss->change : failure_file(failure)->change;
+		alone.is_later = failure_file(failure)->is_later ||
+				 (failure->miss && failure->miss->is_later);
+	}
 	alone.when = alone.defect ? NULL : failure_file(failure)->when;
 	while (at < grouping->count && !belongs(&group[at], &alone, &sighting))
 		at++;
@@ -133,10 +137,10 @@ static void add_failure(struct grouping *grouping, struct sighting sighting)
 static void add_file(struct grouping *grouping, struct failure failure, bool with_mistake)
 {
 	const struct file_result *file = failure_file(&failure);
-	bool told = false;
+	bool has_changed = grouping->heeds_baseline && file->change, told = false;
 
 	if (!file->selected || file->verdict == VERDICT_NOT_RUN ||
-	    (!verdict_is_failure(file->verdict) && !file->change))
+	    (!verdict_is_failure(file->verdict) && !has_changed))
 		return;
 	for (size_t i = 0; i < file->miss_count; i++) {
 		struct sighting sighting = sighting_of(
@@ -148,7 +152,7 @@ static void add_file(struct grouping *grouping, struct failure failure, bool wit
 			add_failure(grouping, sighting);
 	}
 	/* A failure also changes when one of its fields comes right, or goes out of sight. */
-	if (!with_mistake && !told && (!file->miss_count || file->change))
+	if (!with_mistake && !told && (!file->miss_count || has_changed))
 		add_failure(grouping, sighting_of(grouping->results, failure));
 }
 
@@ -291,9 +295,9 @@ static int compare_findings(const void *left, const void *right)
 		       compare_failures(a->failures, b->failures);
 }
 
-struct findings findings_of(const struct results *results)
+static struct findings group_failures(const struct results *results, bool heeds_baseline)
 {
-	struct grouping grouping = { .results = results };
+	struct grouping grouping = { results, .heeds_baseline = heeds_baseline };
 	size_t run_subjects = count_run_subjects(results);
 	struct findings findings = { 0 };
 
@@ -315,6 +319,16 @@ struct findings findings_of(const struct results *results)
 	free(grouping.groups);
 	SORT(findings.list, findings.count, compare_findings);
 	return findings;
+}
+
+struct findings findings_of(const struct results *results)
+{
+	return group_failures(results, true);
+}
+
+struct findings findings_without_baseline(const struct results *results)
+{
+	return group_failures(results, false);
 }
 
 void findings_release(struct findings *findings)

@@ -34,6 +34,8 @@ struct findings {
 };
 
 struct findings findings_of(const struct results *results);
+/* As the run would have had them with no baseline, which splits a defect by what has changed. */
+struct findings findings_without_baseline(const struct results *results);
 void findings_release(struct findings *findings);
 bool is_recording(const struct case_result *result);
 /* Whether the map was drawn from values of this finding, and so shows its defect. */

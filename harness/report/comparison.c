@@ -221,7 +221,7 @@ static void add_markdown(struct buffer *out, const struct changes *changes, bool
 static void write_pairs(struct buffer *out, const struct report *report,
 			void (*add)(struct buffer *, const struct changes *, bool verbose))
 {
-	struct compared_run *runs = compared_runs_of(report->runs, report->run_count);
+	struct compared_run *runs = compared_runs_of(report->runs, report->run_count, false);
 
 	for (size_t i = 0; i + 1 < report->run_count; i += 2) {
 		SCOPED(changes) changes = changes_between(&runs[i], &runs[i + 1]);
@@ -234,7 +234,7 @@ static void write_pairs(struct buffer *out, const struct report *report,
 
 struct comparison_totals comparison_totals_of(const struct report *report)
 {
-	struct compared_run *runs = compared_runs_of(report->runs, report->run_count);
+	struct compared_run *runs = compared_runs_of(report->runs, report->run_count, false);
 	struct comparison_totals totals = { 0 };
 
 	for (size_t i = 0; i + 1 < report->run_count; i += 2) {

@@ -129,7 +129,7 @@ void write_table_comparison(struct buffer *out, const struct report *report)
 {
 	static const enum change order[] = { CHANGE_FIXED, CHANGE_UNCOVERED, CHANGE_NEW,
 					     CHANGE_LOST };
-	struct compared_run *runs = compared_runs_of(report->runs, report->run_count);
+	struct compared_run *runs = compared_runs_of(report->runs, report->run_count, false);
 	SCOPED(words) notes = { 0 };
 	struct table table = { 0 };
 	size_t start = out->size;

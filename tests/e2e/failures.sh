@@ -130,3 +130,18 @@ run "$PERFCONFORM" report --compare --format table reference.json reference.json
 assert_equal "$stdout" '    Mends nothing, and breaks nothing.'
 run "$PERFCONFORM" report --format table reference.json
 assert_status 64
+
+check "a comparison is the same whether or not its runs were held to a baseline"
+swapping=(run --adapter faulty:swap-only --only 'branch/p*')
+run "$PERFCONFORM" run --adapter faulty:swap-only --only branch/predicted --baseline one.jsonl \
+	--update-baseline --format json=one.json
+run "$PERFCONFORM" "${swapping[@]}" --baseline one.jsonl --format json=held.json
+assert_status 1
+for format in text table; do
+	for other in reference.json one.json; do
+		run "$PERFCONFORM" report --compare --format $format faulty:swap-only.json $other
+		plain=$stdout
+		run "$PERFCONFORM" report --compare --format $format held.json $other
+		assert_equal "$stdout" "$plain"
+	done
+done
