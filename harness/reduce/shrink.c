@@ -83,14 +83,44 @@ static void thin(struct shrinker *shrinker, struct family *family)
 	free(family->members);
 }
 
-static void thin_lines(struct shrinker *shrinker)
+static struct family lines_of(const struct listing *listing)
 {
-	const struct listing *listing = shrinker->listing;
 	struct family family = { NULL, xcalloc(listing->count, sizeof(struct value *)),
 				 listing->count, FIXED_LINES };
 
 	memcpy(family.members, listing->lines, listing->count * sizeof(struct value *));
+	return family;
+}
+
+static void thin_lines(struct shrinker *shrinker)
+{
+	struct family family = lines_of(shrinker->listing);
+
 	thin(shrinker, &family);
+}
+
+/*
+ * With the events' names on the attrs, the scaffold can stand in for event_desc. That feature
+ * would otherwise be shrunk apart from the attrs, into a file that no writer makes.
+ */
+static void fold_event_desc(struct shrinker *shrinker, const struct family *lines, size_t at)
+{
+	const struct value *event = value_first(value_member(lines->members[at], "events"));
+
+	for (size_t i = FIXED_LINES; event && i < at; i++) {
+		if (!value_has_kind(lines->members[i], "attr"))
+			continue;
+		value_add_copy(&shrinker->listing->arena, lines->members[i], "name",
+			       value_member(event, "name"));
+		event = event->next;
+	}
+	seat(shrinker, lines, at, 1);
+	if (passes(shrinker))
+		return;
+	for (size_t i = FIXED_LINES; i < at; i++)
+		if (value_has_kind(lines->members[i], "attr"))
+			value_remove(lines->members[i], "name");
+	seat(shrinker, lines, 0, 0);
 }
 
 /* A mask that is left out would become the scaffold's, rather than smaller. */
@@ -272,7 +302,14 @@ static void shrink_line(struct shrinker *shrinker, struct value *line)
 bool shrink_listing(struct listing *listing, listing_test *test, void *context, struct error *error)
 {
 	struct shrinker shrinker = { listing, test, context, error, .changed = true };
+	struct family lines = lines_of(listing);
+	size_t at = FIXED_LINES;
 
+	while (at < lines.count && key_of_line(lines.members[at]) != key_find("feature.event_desc"))
+		at++;
+	if (at < lines.count)
+		fold_event_desc(&shrinker, &lines, at);
+	free(lines.members);
 	while (shrinker.changed && !shrinker.failed) {
 		shrinker.changed = false;
 		thin_lines(&shrinker);
@@ -290,6 +327,8 @@ static void mark_private_within(const struct value *parent, const struct key *pa
 		const struct key *key = value->key ? key_child(parent_key, value->key) : parent_key;
 		bool spanned = value->type == VALUE_TEXT || value->type == VALUE_BYTES;
 
+		if (!key && value_has_kind(parent, "attr") && !strcmp(value->key, "name"))
+			key = key_find("feature.event_desc.events.name");
 		/* A feature's name is the format's. */
 		if (!key || (value_has_kind(parent, "feature") && !strcmp(key->name, "name")))
 			continue;

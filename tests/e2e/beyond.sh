@@ -92,6 +92,17 @@ run bash -c "$(sed -n 's/^rerun: //p' <<<"$stdout")"
 assert_status 1
 assert_contains "$stdout" "expected 777, got 0"
 
+check "a failure that needs an event's name is not reduced to descriptions that contradict the attrs"
+printf '%s\n' '{"kind":"file","listing":1,"scaffold":1}' '{"kind":"attr","name":"first"}' \
+	'{"kind":"attr","config":10,"name":"offcpu-time"}' '{"kind":"sample"}' >named.jsonl
+decoder minds-name 'dump | { ! grep -q offcpu-time; } && dump'
+run "$PERFCONFORM" reduce --listing named.jsonl -o named.out -- "$SCRATCH/minds-name"
+assert_status 0
+assert_contains "$stdout$stderr" feature.event_desc.events.name
+run "$PERFCONFORM" dump named.out/le.data
+assert_equal "$(jq -cS 'select(.name == "event_desc").events[] | .attr + {ids}' <<<"$stdout")" \
+	"$(jq -cS 'select(.kind == "attr") | del(.kind)' <<<"$stdout")"
+
 check "reduce keeps text that is the cause"
 filtered bad-path "sed 's|/home/secret|/home/public|'"
 run "$PERFCONFORM" reduce --listing own.jsonl -o path -- ./bad-path
