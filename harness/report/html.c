@@ -195,7 +195,8 @@ static void add_text_for_no_script(struct buffer *out, struct report report)
 
 void write_html_report(struct buffer *out, const struct report *report)
 {
-	struct compared_run *runs = compared_runs_of(report->runs, report->run_count, !report->compare);
+	struct compared_run *runs =
+		compared_runs_of(report->runs, report->run_count, !report->compare);
 
 	buffer_add_string(out, "<!DOCTYPE html>\n<html lang=\"en\">\n");
 	add_head(out, report);

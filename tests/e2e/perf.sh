@@ -215,6 +215,17 @@ run "$PERFCONFORM" run --decoder perf-inject --order "$native" "${power[@]}" --o
 assert_status 0
 assert_contains "$stdout" '2 of 2 files passed'
 
+check "a copy in which an event has another name does not pass"
+run "$PERFCONFORM" run --decoder perf-inject --order "$native" --only feature/event-desc -- perf
+assert_status 0
+wrapper renaming <<'EOF'
+perf "$@" || exit
+[ ! -s injected.data ] || LC_ALL=C sed -i s/cycles:u/cycles:k/ injected.data
+EOF
+run "$PERFCONFORM" run --decoder perf-inject --order "$native" --only feature/event-desc -- "$SCRATCH/renaming"
+assert_status 1
+assert_contains "$stdout" 'feature.event_desc.events[0].name'
+
 check "a copy that perf inject cuts short does not pass"
 # shellcheck disable=SC2016 # for the wrapper to expand
 on_the_case cutting 'perf "$@" && truncate -s 400 injected.data'

@@ -28,8 +28,8 @@ enum way {
  */
 static const char rewritten[] =
 	"attr.size,attr.tail,feature.tracing_data,feature.build_id,feature.cmdline,"
-	"feature.event_desc,feature.event_types,"
-	"feature.branch_stack,feature.group_desc,feature.auxtrace,feature.stat,feature.dir_format,"
+	"feature.event_desc.events.attr.size,feature.event_desc.events.attr.tail,"
+	"feature.event_types,feature.branch_stack,feature.group_desc,feature.auxtrace,feature.stat,feature.dir_format,"
 	"feature.sample_time,feature.e_machine,"
 	"feature.compressed,feature.unknown,finished_round,finished_init,header_event_type,"
 	"header_tracing_data,header_build_id,unknown";
@@ -289,8 +289,11 @@ static void plan(const struct decoder *decoder, const struct task *task, struct 
 	/* An older perf spoils the ids of nearly every attr there, which would fail every case. */
 	if (task->way == WAY_TO_PIPE && !selection_of(task->focus, key_find("attr.ids")))
 		selection_mark(&excluded, key_find("attr.ids"), SELECTED);
+	/* perf makes up the names of events if it cannot read them, as after an odd feature. */
 	for_each_selected(field, &decoder->shows)
-		if (!selection_of(&excluded, field))
+		if (!selection_of(&excluded, field) &&
+		    (key_line(field) != key_find("feature.event_desc") ||
+		     selection_of(task->focus, field)))
 			selection_mark(shows, field, SELECTED);
 }
 
