@@ -327,7 +327,7 @@ static void mark_private_within(const struct value *parent, const struct key *pa
 		const struct key *key = value->key ? key_child(parent_key, value->key) : parent_key;
 		bool spanned = value->type == VALUE_TEXT || value->type == VALUE_BYTES;
 
-		if (!key && value_has_kind(parent, "attr") && !strcmp(value->key, "name"))
+		if (value_has_kind(parent, "attr") && value == value_member(parent, "name"))
 			key = key_find("feature.event_desc.events.name");
 		/* A feature's name is the format's. */
 		if (!key || (value_has_kind(parent, "feature") && !strcmp(key->name, "name")))
