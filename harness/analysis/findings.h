@@ -34,7 +34,7 @@ struct findings {
 };
 
 struct findings findings_of(const struct results *results);
-/* As the run would have had them with no baseline, which splits a defect by what has changed. */
+/* The findings of a run as if it had no baseline. With one, a defect is split by what changed. */
 struct findings findings_without_baseline(const struct results *results);
 void findings_release(struct findings *findings);
 bool is_recording(const struct case_result *result);

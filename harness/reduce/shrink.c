@@ -103,24 +103,33 @@ static void thin_lines(struct shrinker *shrinker)
  * With the events' names on the attrs, the scaffold can stand in for event_desc. That feature
  * would otherwise be shrunk apart from the attrs, into a file that no writer makes.
  */
-static void fold_event_desc(struct shrinker *shrinker, const struct family *lines, size_t at)
+static void fold_event_desc(struct shrinker *shrinker)
 {
-	const struct value *event = value_first(value_member(lines->members[at], "events"));
+	const struct key *event_desc = key_find("feature.event_desc");
+	struct family family = lines_of(shrinker->listing);
+	AUTO_FREE struct value **lines = family.members;
+	const struct value *event;
+	size_t at = FIXED_LINES;
 
+	while (at < family.count && key_of_line(lines[at]) != event_desc)
+		at++;
+	if (at == family.count)
+		return;
+	event = value_first(value_member(lines[at], "events"));
 	for (size_t i = FIXED_LINES; event && i < at; i++) {
-		if (!value_has_kind(lines->members[i], "attr"))
+		if (!value_has_kind(lines[i], "attr"))
 			continue;
-		value_add_copy(&shrinker->listing->arena, lines->members[i], "name",
+		value_add_copy(&shrinker->listing->arena, lines[i], "name",
 			       value_member(event, "name"));
 		event = event->next;
 	}
-	seat(shrinker, lines, at, 1);
+	seat(shrinker, &family, at, 1);
 	if (passes(shrinker))
 		return;
 	for (size_t i = FIXED_LINES; i < at; i++)
-		if (value_has_kind(lines->members[i], "attr"))
-			value_remove(lines->members[i], "name");
-	seat(shrinker, lines, 0, 0);
+		if (value_has_kind(lines[i], "attr"))
+			value_remove(lines[i], "name");
+	seat(shrinker, &family, 0, 0);
 }
 
 /* A mask that is left out would become the scaffold's, rather than smaller. */
@@ -302,14 +311,8 @@ static void shrink_line(struct shrinker *shrinker, struct value *line)
 bool shrink_listing(struct listing *listing, listing_test *test, void *context, struct error *error)
 {
 	struct shrinker shrinker = { listing, test, context, error, .changed = true };
-	struct family lines = lines_of(listing);
-	size_t at = FIXED_LINES;
 
-	while (at < lines.count && key_of_line(lines.members[at]) != key_find("feature.event_desc"))
-		at++;
-	if (at < lines.count)
-		fold_event_desc(&shrinker, &lines, at);
-	free(lines.members);
+	fold_event_desc(&shrinker);
 	while (shrinker.changed && !shrinker.failed) {
 		shrinker.changed = false;
 		thin_lines(&shrinker);

@@ -385,6 +385,7 @@ uint64_t file_unprinted(const struct file_result *file, const char *field);
 
 /* Whether the key with this path is the other, or holds it. */
 bool path_covers(const char *path, const char *other);
+/* Whether some value of the field, or of a key that holds it, was not compared. */
 bool file_has_unseen(const struct file_result *file, const char *field);
 /* Whether a line, object or array that holds the field is itself wrong. */
 bool file_has_miss_around(const struct file_result *file, const char *field);

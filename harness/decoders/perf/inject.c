@@ -29,8 +29,8 @@ enum way {
 static const char rewritten[] =
 	"attr.size,attr.tail,feature.tracing_data,feature.build_id,feature.cmdline,"
 	"feature.event_desc.events.attr.size,feature.event_desc.events.attr.tail,"
-	"feature.event_types,feature.branch_stack,feature.group_desc,feature.auxtrace,feature.stat,feature.dir_format,"
-	"feature.sample_time,feature.e_machine,"
+	"feature.event_types,feature.branch_stack,feature.group_desc,feature.auxtrace,"
+	"feature.stat,feature.dir_format,feature.sample_time,feature.e_machine,"
 	"feature.compressed,feature.unknown,finished_round,finished_init,header_event_type,"
 	"header_tracing_data,header_build_id,unknown";
 
@@ -282,6 +282,7 @@ static bool fits_in_pipe(const struct task *task)
 
 static void plan(const struct decoder *decoder, const struct task *task, struct selection *shows)
 {
+	const struct key *event_desc = key_find("feature.event_desc");
 	SCOPED(selection) excluded = { 0 };
 
 	if (task->way == WAY_TO_PIPE && !holds_stream(task))
@@ -291,9 +292,10 @@ static void plan(const struct decoder *decoder, const struct task *task, struct 
 		selection_mark(&excluded, key_find("attr.ids"), SELECTED);
 	/* perf makes up the names of events if it cannot read them, as after an odd feature. */
 	for_each_selected(field, &decoder->shows)
-		if (!selection_of(&excluded, field) &&
-		    (key_line(field) != key_find("feature.event_desc") ||
-		     selection_of(task->focus, field)))
+		if (key_line(field) == event_desc && !selection_of(task->focus, field))
+			selection_mark(&excluded, field, SELECTED);
+	for_each_selected(field, &decoder->shows)
+		if (!selection_of(&excluded, field))
 			selection_mark(shows, field, SELECTED);
 }
 
